@@ -1,0 +1,32 @@
+"""How the names in result tables are written for a reader."""
+
+SYMBOLS = {"sum": "+", "product": "×"}
+
+_LABELS = {
+    "sds": "SDS",
+    "dm": "DM",
+    "nlm": "NLM",
+    "rae": "RAE",
+    "mvrnn": "MV-RNN",
+    "adj-n": "Adj-N",
+    "n-n": "N-N",
+    "v-obj": "V-Obj",
+    "f1": "F1",
+    "wordsim353": "WordSim353",
+    "simlex999": "SimLex-999",
+    "bilinear_pair": "Bilinear, pair left out",
+    "bilinear_item": "Bilinear, item left out",
+    "random_sum": "Sum, random vectors",
+    "untrained_rae": "RAE, untrained",
+    "untrained_mvrnn": "MV-RNN, untrained",
+}
+
+
+def label(name: str, composition: str | None = None) -> str:
+    """
+    >>> label("syntactic_sum"), label("sds", "product")
+    ('Syntactic sum', 'SDS ×')
+    """
+    if composition is not None:
+        return f"{label(name)} {SYMBOLS.get(composition) or label(composition)}"
+    return _LABELS.get(name) or (name[:1].upper() + name[1:]).replace("_", " ")
