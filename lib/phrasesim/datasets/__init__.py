@@ -1,0 +1,1 @@
+"""Stimuli, rankings, benchmarks, downloads and users' tables."""

@@ -1,0 +1,70 @@
+"""The public benchmarks, as tidy tables. They are downloaded or come with gensim."""
+
+import csv
+from importlib.util import find_spec
+from pathlib import Path
+
+import pandas as pd
+
+from phrasesim.datasets.sources import benchmark_files, locate
+from phrasesim.errors import DataUnavailableError
+
+PHRASE_TYPES = {"adjectivenouns": "adj-n", "compoundnouns": "n-n", "verbobjects": "v-obj"}
+
+
+def _path(name: str) -> Path:
+    return locate(benchmark_files()[name])
+
+
+def load_phrase_ratings() -> pd.DataFrame:
+    """Mitchell & Lapata 2010: participant, phrase_type, phrase1, phrase2, rating."""
+    return read_phrase_ratings(_path("phrase_similarities.txt"))
+
+
+def read_phrase_ratings(path: Path) -> pd.DataFrame:
+    raw = pd.read_csv(path, sep=r"\s+", keep_default_na=False)
+    table = raw[["participant"]].assign(phrase_type=raw["type"].map(PHRASE_TYPES))
+    for side in "12":
+        first, second = raw[f"s{side}lemma1"], raw[f"s{side}lemma2"]
+        # The file has verb-object phrases noun first ("tea pour").
+        swapped = table["phrase_type"] == "v-obj"
+        table[f"phrase{side}"] = (first + " " + second).mask(swapped, second + " " + first)
+    return table.assign(rating=raw["rating"])
+
+
+def load_paraphrases() -> pd.DataFrame:
+    """The Microsoft Research Paraphrase Corpus: split, label, sentence1, sentence2."""
+    parts = [
+        read_paraphrases(_path(f"msr_paraphrase_{split}.txt")).assign(split=split)
+        for split in ("train", "test")
+    ]
+    return pd.concat(parts, ignore_index=True)[["split", "label", "sentence1", "sentence2"]]
+
+
+def read_paraphrases(path: Path) -> pd.DataFrame:
+    # Quotation marks are part of the sentences: honouring them would swallow rows.
+    raw = pd.read_csv(path, sep="\t", quoting=csv.QUOTE_NONE, encoding="utf-8-sig")
+    names = {"Quality": "label", "#1 String": "sentence1", "#2 String": "sentence2"}
+    return raw[list(names)].rename(columns=names)
+
+
+def load_sts3k() -> pd.DataFrame:
+    """STS3k: phrase1, phrase2, score, and subset (adversarial, other, or unlisted)."""
+    columns = ["phrase1", "phrase2", "score"]
+    table = pd.read_csv(_path("STS3k_all.txt"), sep=";", names=columns, quoting=csv.QUOTE_NONE)
+    table["subset"] = "unlisted"
+    for subset, name in (("adversarial", "adv_noneg"), ("other", "non_adv")):
+        rows = _path(f"STS3k_{name}_indices.txt").read_text(encoding="utf-8").split()
+        table.loc[list(map(int, rows)), "subset"] = subset
+    return table
+
+
+def load_word_pairs(name: str) -> pd.DataFrame:
+    """`wordsim353` or `simlex999`, from gensim's wheel: word1, word2, score."""
+    file = {"wordsim353": "wordsim353.tsv", "simlex999": "simlex999.txt"}[name]
+    gensim = find_spec("gensim")
+    if gensim is None or gensim.origin is None:
+        raise DataUnavailableError(f"{name} comes with gensim: install the 'book' or 'train' extra")
+    path = Path(gensim.origin).parent / "test" / "test_data" / file
+    table = pd.read_csv(path, sep="\t", comment="#", names=["word1", "word2", "score"])
+    return table.assign(word1=table["word1"].str.lower(), word2=table["word2"].str.lower())

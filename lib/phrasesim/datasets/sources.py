@@ -1,0 +1,131 @@
+"""Data that the project may not ship: from the cache, else the mirror, else a download."""
+
+import hashlib
+import logging
+import lzma
+import os
+import re
+import shutil
+import tarfile
+import tomllib
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import pooch
+
+from phrasesim.errors import DataUnavailableError
+from phrasesim.files import DATA, atomic
+
+TIMEOUT_SECONDS = 30.0
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, its checksum, and the addresses to try in turn."""
+
+    name: str
+    sha256: str
+    urls: list[str]
+
+    def digest(self, path: Path) -> str:
+        return str(pooch.file_hash(str(path)))
+
+
+@dataclass(frozen=True)
+class Archive(Source):
+    """A tar archive, of which only the members that match a pattern count."""
+
+    members: str
+
+    def read(self, path: Path) -> Iterator[tuple[str, bytes]]:
+        """The matching members, named without the archive's top folder."""
+        with tarfile.open(path, "r:*") as archive:
+            for member in archive:
+                name = member.name.partition("/")[2]
+                if re.fullmatch(self.members, name) and (stream := archive.extractfile(member)):
+                    yield name, stream.read()
+
+    def digest(self, path: Path) -> str:
+        try:
+            hashes = {name: hashlib.sha256(data).hexdigest() for name, data in self.read(path)}
+        except (tarfile.TarError, EOFError, OSError, lzma.LZMAError, zlib.error):
+            return "unreadable"
+        listing = "".join(f"{hashes[name]}  {name}\n" for name in sorted(hashes))
+        return hashlib.sha256(listing.encode()).hexdigest()
+
+
+@cache
+def _registry() -> dict[str, dict[str, dict]]:
+    return tomllib.loads((DATA / "sources.toml").read_text(encoding="utf-8"))
+
+
+def benchmark_files() -> dict[str, Source]:
+    return {name: Source(name, **entry) for name, entry in _registry()["files"].items()}
+
+
+def corpus_archives() -> dict[str, Archive]:
+    # One file name for the mirror's xz and the download's gzip: tarfile goes by content.
+    entries = _registry()["corpus"].items()
+    return {name: Archive(f"corpus-{name}.tar.xz", **entry) for name, entry in entries}
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("PHRASESIM_CACHE") or pooch.os_cache("phrasesim")).expanduser()
+
+
+def is_offline() -> bool:
+    return os.environ.get("PHRASESIM_OFFLINE", "").strip().lower() not in ("", "0", "false", "no")
+
+
+def locate(source: Source) -> Path:
+    """The path of a verified copy. A damaged copy is never returned, nor left in the cache."""
+    cached = cache_folder() / source.name
+    if cached.is_file():
+        if source.digest(cached) == source.sha256:
+            return cached
+        log.warning("%s in the cache was damaged and has been removed", source.name)
+        cached.unlink()
+
+    reasons = ["not in the cache"]
+    if mirror := os.environ.get("PHRASESIM_MIRROR"):
+        mirrored = Path(mirror).expanduser() / source.name
+        if not mirrored.is_file():
+            reasons.append(f"not in the mirror {mirror}")
+        elif source.digest(mirrored) == source.sha256:
+            return mirrored
+        else:
+            reasons.append("the mirror's copy fails its checksum")
+
+    if is_offline():
+        reasons.append("PHRASESIM_OFFLINE forbids a download")
+    else:
+        for url in source.urls:
+            try:
+                return _download(source, url, cached)
+            except (OSError, ValueError) as error:
+                reasons.append(f"{url}: {' '.join(str(error).split())[:120]}")
+    raise DataUnavailableError(f"cannot get {source.name}: {'; '.join(reasons)}")
+
+
+def fetch(source: Source) -> Path:
+    """Put a verified copy into the cache, so that neither network nor mirror is needed again."""
+    found, cached = locate(source), cache_folder() / source.name
+    if found != cached:
+        with atomic(cached) as scratch:
+            shutil.copyfile(found, scratch)
+    return cached
+
+
+def _download(source: Source, url: str, target: Path) -> Path:
+    # pooch.retrieve would check bytes, which an archive's digest is not about.
+    download = pooch.HTTPDownloader(progressbar=True, timeout=TIMEOUT_SECONDS, chunk_size=1 << 16)
+    with atomic(target) as scratch:
+        download(url, str(scratch), None)
+        if source.digest(scratch) != source.sha256:
+            raise ValueError("the download fails its checksum")
+    return target
