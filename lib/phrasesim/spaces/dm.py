@@ -1,0 +1,164 @@
+"""Distributional Memory: a weight for each word, link and co-word."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from phrasesim.arrays import Matrix, Vector
+from phrasesim.spaces.modelfile import (
+    Arrays,
+    pack_counts,
+    pack_words,
+    read_model,
+    unpack_counts,
+    unpack_words,
+)
+from phrasesim.spaces.space import Space
+from phrasesim.text.lemmas import Lemmas
+
+
+def local_mutual_information(
+    count: Vector, word_freq: Vector, link_freq: Vector, coword_freq: Vector, total: float
+) -> Vector:
+    """O log(O / E), where E is the count if word, link and co-word were independent; at least 0."""
+    expected = (word_freq / total) * (link_freq / total) * coword_freq
+    return np.maximum(count * np.log(count / expected), 0)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TupleCounts:
+    """Counts with a row a word and a column a context, numbered `link * len(keys) + co-word`.
+
+    `fibres` may lack the rows of rarer words. `fixed` has every row, but only the columns
+    `contexts`: those with the most distinct words, which `context_sizes` counts.
+    """
+
+    keys: list[str]
+    links: list[str]
+    key_freq: Vector
+    link_freq: Vector
+    fibres: csr_array
+    fixed: Matrix
+    contexts: Vector
+    context_sizes: Vector
+    lookup: list[tuple[str, str]]
+
+    def to_arrays(self) -> Arrays:
+        # Gaps between a row's columns are small numbers, which pack far better than the columns.
+        gaps = np.diff(self.fibres.indices, prepend=0).astype(np.uint32)
+        return {
+            "keys": pack_words(self.keys),
+            "links": pack_words(self.links),
+            "key_freq": self.key_freq,
+            "link_freq": self.link_freq,
+            "fibre_starts": self.fibres.indptr,
+            **pack_counts("fibre_gaps", gaps),
+            **pack_counts("fibre_counts", self.fibres.data),
+            **pack_counts("fixed", self.fixed),
+            "contexts": self.contexts,
+            "context_sizes": self.context_sizes,
+            "lookup_forms": pack_words([form for form, _ in self.lookup]),
+            "lookup_keys": pack_words([key for _, key in self.lookup]),
+        }
+
+
+def weigh(
+    counts: Vector, rows: Vector, contexts: Vector, key_freq: Vector, link_freq: Vector
+) -> Vector:
+    """The weights of the cells at `rows` and `contexts`."""
+    links, cowords = np.divmod(contexts, len(key_freq))
+    return local_mutual_information(
+        counts, key_freq[rows], link_freq[links], key_freq[cowords], key_freq.sum()
+    )
+
+
+class DistributionalMemory:
+    """The weighted tensor, seen through fixed dimensions (`space`) or dynamic ones (`shared`)."""
+
+    def __init__(self, counts: TupleCounts) -> None:
+        self._counts = counts
+        rows, columns = np.nonzero(counts.fixed)
+        fixed = np.zeros(counts.fixed.shape, np.float32)
+        fixed[rows, columns] = self._weigh(
+            counts.fixed[rows, columns], rows, counts.contexts[columns]
+        )
+        #: The commonest contexts as dimensions: Blacoe & Lapata, eq. 6 and 7.
+        self.space = Space(counts.keys, fixed, "dm", Lemmas(counts.lookup).candidates)
+
+    def _weigh(self, counts: Vector, rows: Vector, contexts: Vector) -> Vector:
+        return weigh(counts, rows, contexts, self._counts.key_freq, self._counts.link_freq)
+
+    def _name(self, contexts: Vector) -> pd.DataFrame:
+        links, cowords = np.divmod(contexts, len(self._counts.keys))
+        return pd.DataFrame(
+            {
+                "link": [self._counts.links[link] for link in links],
+                "coword": [self._counts.keys[coword] for coword in cowords],
+            }
+        )
+
+    def _fibre(self, row: int) -> tuple[Vector, Vector]:
+        fibres = self._counts.fibres
+        cells = slice(fibres.indptr[row], fibres.indptr[row + 1])
+        contexts = fibres.indices[cells]
+        return contexts, self._weigh(fibres.data[cells], np.array(row), contexts)
+
+    def row(self, word: str, tag: str = "") -> int | None:
+        """A word's row, if its whole fibre is stored."""
+        row, starts = self.space.row(word, tag), self._counts.fibres.indptr
+        return row if row is not None and starts[row + 1] > starts[row] else None
+
+    def entries(self, word: str, tag: str = "") -> pd.DataFrame:
+        """A word's tuples, heaviest first: word, link, coword, weight."""
+        if (row := self.row(word, tag)) is None:
+            raise KeyError(f"no whole fibre is stored for {word!r}")
+        contexts, weights = self._fibre(row)
+        table = self._name(contexts).assign(weight=weights)
+        table.insert(0, "word", self._counts.keys[row])
+        return table.sort_values("weight", ascending=False, kind="stable", ignore_index=True)
+
+    def commonest_contexts(self) -> pd.DataFrame:
+        """The fixed dimensions, and how many distinct words each has: link, coword, words."""
+        return self._name(self._counts.contexts).assign(words=self._counts.context_sizes)
+
+    def shared(self, rows: Sequence[int]) -> Matrix:
+        """Vectors over the contexts that all the words have: Blacoe & Lapata, eq. 8 and 9."""
+        fibres = [self._fibre(row) for row in rows]
+        common = fibres[0][0]
+        for contexts, _ in fibres[1:]:
+            common = np.intersect1d(common, contexts, assume_unique=True)
+        return np.array(
+            [weights[np.searchsorted(contexts, common)] for contexts, weights in fibres]
+        )
+
+
+def _lookup(arrays: Arrays) -> list[tuple[str, str]]:
+    forms, keys = unpack_words(arrays["lookup_forms"]), unpack_words(arrays["lookup_keys"])
+    return list(zip(forms, keys, strict=True))
+
+
+def load_lemmas(name: str | Path = "dm") -> Lemmas:
+    return Lemmas(_lookup(read_model(name, "dm")[1]))
+
+
+def load_memory(name: str | Path = "dm") -> DistributionalMemory:
+    _, arrays = read_model(name, "dm")
+    keys, links = unpack_words(arrays["keys"]), unpack_words(arrays["links"])
+    columns = np.cumsum(unpack_counts("fibre_gaps", arrays), dtype=np.uint32)
+    cells = unpack_counts("fibre_counts", arrays), columns, arrays["fibre_starts"]
+    counts = TupleCounts(
+        keys,
+        links,
+        arrays["key_freq"],
+        arrays["link_freq"],
+        csr_array(cells, shape=(len(keys), len(links) * len(keys))),
+        unpack_counts("fixed", arrays),
+        arrays["contexts"],
+        arrays["context_sizes"],
+        _lookup(arrays),
+    )
+    return DistributionalMemory(counts)

@@ -1,0 +1,84 @@
+"""A vocabulary and a vector for each of its words."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from phrasesim.arrays import Matrix, Vector
+from phrasesim.errors import InputError
+
+
+def unit_length(vectors: Matrix) -> Matrix:
+    """Each row divided by its length. A zero row stays zero."""
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return vectors / np.where(lengths > 0, lengths, 1)
+
+
+def cosine(x: Matrix, y: Matrix) -> Vector:
+    """Row by row: Blacoe & Lapata, eq. 17 and 20. The cosine with a zero vector is 0."""
+    return (unit_length(x) * unit_length(y)).sum(axis=-1)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Space:
+    """Word vectors, commonest word first.
+
+    `candidates` turns a word and its part-of-speech tag into the keys to try, for spaces whose
+    rows are lemmas.
+    """
+
+    keys: Sequence[str]
+    matrix: Matrix
+    name: str = "space"
+    candidates: Callable[[str, str], Iterable[str]] = field(default=lambda word, tag: (word,))
+
+    def __post_init__(self) -> None:
+        if self.matrix.ndim != 2 or len(self.matrix) != len(self.keys):
+            raise InputError(f"{len(self.keys)} words, but a matrix of shape {self.matrix.shape}")
+
+    def __repr__(self) -> str:
+        return f"Space({self.name}: {len(self.keys):,} words, {self.dim:,} dimensions)"
+
+    def __contains__(self, word: str) -> bool:
+        return self.row(word) is not None
+
+    def __getitem__(self, word: str) -> Vector:
+        if (row := self.row(word)) is None:
+            raise KeyError(f"{word!r} has no vector in {self.name}")
+        return self.matrix[row].astype(np.float64)
+
+    @property
+    def dim(self) -> int:
+        return int(self.matrix.shape[1])
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {key: row for row, key in enumerate(self.keys)}
+
+    def row(self, word: str, tag: str = "") -> int | None:
+        return next((self.index[k] for k in self.candidates(word, tag) if k in self.index), None)
+
+    def neighbors(self, word: str, count: int = 5, among: int = 10_000) -> pd.Series:
+        """The nearest of the `among` commonest words, with their cosines."""
+        common = self.matrix[:among]
+        cosines = unit_length(common) @ unit_length(self[word]).astype(common.dtype)
+        order = [row for row in np.argsort(-cosines, kind="stable") if row != self.row(word)]
+        return pd.Series({self.keys[row]: float(cosines[row]) for row in order[:count]}, name=word)
+
+    def subset(self, words: Iterable[str]) -> "Space":
+        """The rows that `words` use, and no others."""
+        rows = sorted({row for word in words if (row := self.row(word)) is not None})
+        return replace(self, keys=[self.keys[row] for row in rows], matrix=self.matrix[rows])
+
+    def scaled(self, rms: float = 1.0) -> "Space":
+        """Every vector times one factor, which makes the root mean square component `rms`."""
+        matrix = self.matrix.astype(np.float64)
+        return replace(self, matrix=matrix * (rms / np.sqrt(np.mean(matrix**2))))
+
+    def randomized(self, seed: int = 0) -> "Space":
+        """The same words with standard normal vectors: a control that knows no meanings."""
+        noise = np.random.default_rng(seed).standard_normal(self.matrix.shape)
+        return replace(self, matrix=noise, name="random")

@@ -1,0 +1,121 @@
+"""Binary trees over the positions of a phrase's words."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Mapping
+from functools import reduce
+from itertools import accumulate
+from typing import TypeAlias, TypeVar
+
+from phrasesim.text.conllu import Parse
+from phrasesim.text.tokens import WORD
+
+Tree: TypeAlias = "int | tuple[Tree, Tree]"
+Node = TypeVar("Node")
+
+
+def fold(tree: Tree, leaf: Callable[[int], Node], combine: Callable[[Node, Node], Node]) -> Node:
+    """Compute the root from the leaves upward, left before right."""
+    if isinstance(tree, int):
+        return leaf(tree)
+    return combine(fold(tree[0], leaf, combine), fold(tree[1], leaf, combine))
+
+
+def leaves(tree: Tree) -> list[int]:
+    return fold(tree, lambda position: [position], lambda left, right: left + right)
+
+
+def subtrees(tree: Tree) -> Iterator[Tree]:
+    """Every node above the words, children before their parent."""
+    if not isinstance(tree, int):
+        yield from subtrees(tree[0])
+        yield from subtrees(tree[1])
+        yield tree
+
+
+def join(left: "Tree | None", right: "Tree | None") -> "Tree | None":
+    """A node over two trees; if one is missing, the other takes the node's place."""
+    if left is None:
+        return right
+    return left if right is None else (left, right)
+
+
+def right_branching(start: int, stop: int) -> "Tree | None":
+    return reduce(lambda tree, leaf: join(leaf, tree), reversed(range(start, stop)), None)
+
+
+def left_branching(start: int, stop: int) -> "Tree | None":
+    return reduce(join, range(start, stop), None)
+
+
+def prune(tree: Tree, kept: Mapping[int, int]) -> "Tree | None":
+    """The tree of the leaves in `kept`, under their new numbers."""
+    return fold(tree, kept.get, join)
+
+
+def bracket(tree: Tree, words: list[str]) -> str:
+    """
+    >>> bracket((0, (1, 2)), ["a", "red", "apple"])
+    '(a (red apple))'
+    """
+    return fold(tree, words.__getitem__, lambda left, right: f"({left} {right})")
+
+
+def to_shape(tree: Tree) -> str:
+    """A tree in postfix, without its words: `w` is the next word and `+` joins the last two."""
+    return fold(tree, lambda _: "w", lambda left, right: f"{left}{right}+")
+
+
+def from_shape(shape: str) -> Tree:
+    stack: list[Tree] = []
+    position = 0
+    for symbol in shape:
+        if symbol == "w":
+            stack.append(position)
+            position += 1
+        else:
+            stack[-2:] = [(stack[-2], stack[-1])]
+    return stack[0]
+
+
+def align(parse: Parse) -> tuple[list[str], list[int]]:
+    """The words that `tokenize` finds in a parsed sentence, and the token where each begins."""
+    pieces = [token.form + " " * token.space_after for token in parse]
+    ends = list(accumulate(map(len, pieces)))
+    matches: list[re.Match[str]] = list(WORD.finditer("".join(pieces)))
+    return [m[0].lower() for m in matches], [bisect_right(ends, m.start()) for m in matches]
+
+
+def binarize(parse: Parse, owners: list[int]) -> "Tree | None":
+    """Head-outward: a head takes its right dependents, then its left ones, nearest first.
+
+    Leaves are the words of `align`, so punctuation drops out. Where arcs cross, a token counts
+    as a dependent of the nearest head whose span holds it, which keeps the words in order.
+    """
+    own: list[Tree | None] = [None] * len(parse)
+    for position, owner in enumerate(owners):
+        own[owner] = join(own[owner], position)
+    heads = [token.head for token in parse]
+
+    def top(token: int, start: int, stop: int) -> int:
+        while start <= heads[token] < stop:
+            token = heads[token]
+        return token
+
+    def phrases(start: int, stop: int) -> Iterator["Tree | None"]:
+        """The trees of the runs of tokens that hang from one token of the span."""
+        tops = [top(token, start, stop) for token in range(start, stop)]
+        first = start
+        for end in range(start + 1, stop + 1):
+            if end == stop or tops[end - start] != tops[first - start]:
+                head = tops[first - start]
+                if first <= head < end:
+                    tree = reduce(join, phrases(head + 1, end), own[head])
+                    for left in reversed(list(phrases(first, head))):
+                        tree = join(left, tree)
+                    yield tree
+                else:
+                    yield reduce(join, phrases(first, end), None)
+                first = end
+
+    return reduce(join, phrases(0, len(parse)), None)
