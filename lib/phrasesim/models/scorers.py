@@ -1,0 +1,85 @@
+"""The door that every model uses: two lists of phrases in, a similarity for each pair out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from phrasesim.arrays import Matrix, Vector
+from phrasesim.errors import InputError
+from phrasesim.models.composer import Composer
+from phrasesim.spaces.dm import DistributionalMemory
+from phrasesim.spaces.space import Space, cosine
+from phrasesim.text.phrases import tags_of
+from phrasesim.text.tokens import tokenize
+
+Encoder = Callable[[Sequence[str]], Matrix]
+#: A higher score always means more similar.
+Scorer = Callable[[Sequence[str], Sequence[str]], Vector]
+
+
+def correlation(x: Matrix, y: Matrix) -> Vector:
+    return cosine(x - x.mean(axis=-1, keepdims=True), y - y.mean(axis=-1, keepdims=True))
+
+
+SIMILARITIES: dict[str, Callable[[Matrix, Matrix], Vector]] = {
+    "euclidean": lambda x, y: -np.linalg.norm(x - y, axis=-1),
+    "cosine": cosine,
+    "correlation": correlation,
+}
+
+
+def encode_pairs(
+    encode: Encoder, first: Sequence[str], second: Sequence[str]
+) -> tuple[Matrix, Matrix]:
+    """The vectors of both sides, with each distinct phrase encoded once."""
+    rows = {phrase: row for row, phrase in enumerate(dict.fromkeys([*first, *second]))}
+    vectors = np.asarray(encode(list(rows)), dtype=np.float64)
+    if vectors.ndim != 2 or len(vectors) != len(rows):
+        raise InputError(
+            f"the encoder gave an array of shape {vectors.shape} for {len(rows)} phrases"
+        )
+    if not (finite := np.isfinite(vectors).all(axis=1)).all():
+        raise InputError(f"the encoder gave NaN or infinity for {list(rows)[finite.argmin()]!r}")
+    return vectors[[rows[p] for p in first]], vectors[[rows[p] for p in second]]
+
+
+def by_distance(encode: Encoder, distance: str = "cosine") -> Scorer:
+    """Score a pair by how near its vectors are: `cosine`, `euclidean` or `correlation`."""
+    if distance not in SIMILARITIES:
+        raise InputError(
+            f"no distance is named {distance!r}: choose from {', '.join(SIMILARITIES)}"
+        )
+    return partial(_score, encode, SIMILARITIES[distance])
+
+
+def _score(
+    encode: Encoder,
+    similarity: Callable[[Matrix, Matrix], Vector],
+    first: Sequence[str],
+    second: Sequence[str],
+) -> Vector:
+    return similarity(*encode_pairs(encode, first, second))
+
+
+@dataclass(frozen=True, eq=False)
+class DynamicDM:
+    """Cosines in Distributional Memory's dynamic dimensions, which each pair chooses anew."""
+
+    memory: DistributionalMemory
+    composition: str
+
+    def space(self, first: str, second: str) -> Space:
+        """The pair's words, over the contexts that they all share."""
+        tagged = [
+            pair for p in (first, second) for pair in zip(tokenize(p), tags_of(p), strict=True)
+        ]
+        rows = sorted({row for pair in tagged if (row := self.memory.row(*pair)) is not None})
+        whole = self.memory.space
+        vectors = self.memory.shared(rows) if rows else np.zeros((0, 0))
+        return Space([whole.keys[row] for row in rows], vectors, "dm", whole.candidates)
+
+    def __call__(self, first: Sequence[str], second: Sequence[str]) -> Vector:
+        pairs = zip(first, second, strict=True)
+        return np.array([cosine(*Composer(self.space(*p), self.composition)(p)) for p in pairs])
