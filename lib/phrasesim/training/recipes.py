@@ -1,0 +1,132 @@
+"""Which file each `phrasesim train` step writes, with which settings, and from which others."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from phrasesim.errors import DataUnavailableError
+from phrasesim.spaces import Space, load_space
+from phrasesim.spaces.dm import load_lemmas
+from phrasesim.spaces.modelfile import write_record_beside
+from phrasesim.training.dm import DmSettings, train_dm
+from phrasesim.training.forest import parse_paraphrases
+from phrasesim.training.nlm import NlmSettings, search_nlm, train_nlm
+from phrasesim.training.sds import SdsSettings, train_sds
+from phrasesim.training.workspace import Workspace
+
+Settings = TypeVar("Settings")
+
+PAPER_UPDATES = {50: 1_510_000_000, 100: 790_000_000}
+GRID = [(50, 2), (50, 3), (50, 4), (100, 4), (200, 4)]
+GRID_UPDATES = 40_000_000
+CURVE_MILLIONS = (1, 3, 10, 30)
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Recipes:
+    """`options` holds what the user set; a step takes those that its settings have."""
+
+    workspace: Workspace
+    out: Path
+    options: dict[str, Any]
+    keep_finished: bool = False
+
+    def run(self, step: str) -> None:
+        if step != "all":
+            getattr(self, step)()
+            return
+        self.keep_finished = True
+        for name in ("dm", "sds", "nlm", "rae", "mvrnn", "checks"):
+            getattr(self, name)()
+        try:
+            self.syntax()
+        except DataUnavailableError as error:
+            log.warning("MSRPC's trees were not made: %s", error)
+
+    def sds(self) -> None:
+        lemmas = self._lemmas() if self.options.get("lemmas") else {}
+        self._make("sds", partial(train_sds, self.workspace, self._settings(SdsSettings()), lemmas))
+
+    def dm(self) -> None:
+        self._make("dm", partial(train_dm, self.workspace, self._settings(DmSettings())))
+
+    def nlm(self) -> None:
+        for dim in PAPER_UPDATES if self.keep_finished else [self.options.get("dim", 50)]:
+            paper = NlmSettings(dim, PAPER_UPDATES.get(dim, PAPER_UPDATES[100]))
+            self._make(f"nlm-{dim}", partial(train_nlm, self.workspace, self._settings(paper)))
+
+    def rae(self) -> None:
+        from phrasesim.training.networks import NetworkSettings, train_rae
+
+        settings = self._settings(NetworkSettings())
+        for name in [self.options["space"]] if "space" in self.options else ["sds", "dm", "nlm"]:
+            forms = ["plain", "unfolding", "hidden"] if name == "nlm" else ["plain"]
+            for form in [self.options["form"]] if "form" in self.options else forms:
+                file = f"rae-{name}" if form == "plain" else f"rae-{name}-{form}"
+                self._make(
+                    file, partial(train_rae, self.workspace, self._space(name), form, settings)
+                )
+
+    def mvrnn(self) -> None:
+        from phrasesim.training.networks import NetworkSettings, train_mvrnn
+
+        # A node costs two matrix products, so batches are smaller and constituents shorter.
+        settings = self._settings(NetworkSettings(steps=4_000, batch=32, longest=8))
+        self._make("mvrnn", partial(train_mvrnn, self.workspace, self._space("nlm"), settings))
+
+    def syntax(self) -> None:
+        self._make("msrpc-syntax", parse_paraphrases)
+
+    def checks(self) -> None:
+        """Small models for the chapters' checks: a few rows of other SDSs, and the NLM grid."""
+        small = SdsSettings(words=0, benchmarks=("phrases", "wordsim353"))
+        for millions in CURVE_MILLIONS:
+            settings = replace(small, max_words=millions * 10**6)
+            self._make(f"checks/sds-{millions}m", partial(train_sds, self.workspace, settings, {}))
+        self._make("checks/sds-lemmas", partial(train_sds, self.workspace, small, self._lemmas()))
+        updates = min(self.options.get("updates", GRID_UPDATES), GRID_UPDATES)
+        grid = [
+            replace(self._settings(NlmSettings()), dim=d, window=w, updates=updates)
+            for d, w in GRID
+        ]
+        self._make("checks/nlm-grid", partial(search_nlm, self.workspace, grid))
+
+    def _settings(self, defaults: Settings) -> Settings:
+        return replace(defaults, **{k: v for k, v in self.options.items() if hasattr(defaults, k)})  # type: ignore[type-var]
+
+    def _make(self, name: str, train: Callable[[Path], None]) -> None:
+        path = self.out / f"{name}.npz"
+        # `all` is long, so it marks each model done and goes on from there when run again.
+        mark = (
+            self.workspace.step("all", **self.options) / f"0-{path.stem}"
+            if self.keep_finished
+            else None
+        )
+        if mark and mark.exists() and path.exists():
+            log.info("kept %s, which an earlier run finished", path)
+            return
+        train(path)
+        write_record_beside(path)
+        if mark:
+            mark.touch()
+        log.info("wrote %s", path)
+
+    def _made_or_shipped(self, name: str) -> str | Path:
+        if (path := self.out / f"{name}.npz").exists():
+            return path
+        log.info("there is no %s, so the shipped %s is used", path, name)
+        return name
+
+    def _space(self, name: str) -> Space:
+        return load_space(
+            self._made_or_shipped("nlm-100" if name == "nlm" else name),
+            100 if name == "sds" else None,
+        )
+
+    def _lemmas(self) -> dict[str, str]:
+        return load_lemmas(self._made_or_shipped("dm")).commonest()
