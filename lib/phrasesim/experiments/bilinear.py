@@ -1,0 +1,93 @@
+"""Bilinear regression, D(i, j) = x_i Λ y_j (Gershman & Tenenbaum, eq. 4, Fig. 3 and 4)."""
+
+import numpy as np
+import pandas as pd
+
+from phrasesim.arrays import Matrix, Vector
+from phrasesim.datasets.stimuli import in_order, phrase_pairs
+from phrasesim.errors import InputError
+from phrasesim.experiments.ranking import mean_ranks
+from phrasesim.models import Encoder
+from phrasesim.models.scorers import encode_pairs
+from phrasesim.spaces.space import unit_length
+from phrasesim.stats import pearson, permute_within_rows
+
+RANK_TOLERANCE = 1e-12
+
+
+def pair_vectors(encode: Encoder, stimuli: pd.DataFrame) -> tuple[Matrix, Matrix]:
+    """Base and variant vectors of unit length, in the order of the cells of `mean_ranks`.
+
+    Without the scaling, Product's kernel spans twenty orders of magnitude and loses directions.
+    """
+    pairs = phrase_pairs(stimuli).set_index(["item", "condition"])
+    pairs = pairs.loc[
+        [
+            (i, c)
+            for i in sorted(set(stimuli["item"]))
+            for c in in_order(pairs.index.unique("condition"))
+        ]
+    ]
+    x, y = encode_pairs(encode, list(pairs["base"]), list(pairs["variant"]))
+    return unit_length(x), unit_length(y)
+
+
+def pair_kernel(x: Matrix, y: Matrix) -> Matrix:
+    """The inner products of the outer products x y', without forming them: (x . x')(y . y')."""
+    return (x @ x.T) * (y @ y.T)
+
+
+def folds(items: int, conditions: int, leave_out: str) -> Matrix:
+    """A row of held-out pairs for each fold: one `pair`, or all those of one `item`."""
+    if leave_out not in ("pair", "item"):
+        raise InputError(f"leave out a 'pair' or an 'item', not {leave_out!r}")
+    return np.arange(items * conditions).reshape(-1, 1 if leave_out == "pair" else conditions)
+
+
+def held_out_weights(kernel: Matrix, held_out: Matrix) -> Matrix:
+    """The matrix H for which H @ targets gives each pair's prediction when its fold is left out.
+
+    The fit is the minimum-norm least-squares one. With a ridge penalty λ, a fold's residuals
+    would be solve(A[S, S], A[S] @ targets) for A = inv(K + λI). As λ falls to 0, A tends to
+    pinv(K) + N / λ, where N projects on K's null space: N settles the directions that it
+    reaches and pinv(K) the rest. So one eigendecomposition serves every fold.
+    """
+    values, vectors = np.linalg.eigh(kernel)
+    real = values > RANK_TOLERANCE * values[-1]
+    inverse = (vectors[:, real] / values[real]) @ vectors[:, real].T
+    null = vectors[:, ~real] @ vectors[:, ~real].T
+    weights = np.eye(len(kernel))
+    for fold in held_out:
+        reach, basis = np.linalg.eigh(null[np.ix_(fold, fold)])
+        reached = reach > np.sqrt(RANK_TOLERANCE)
+        seen, rest, block = basis[:, reached], basis[:, ~reached], inverse[np.ix_(fold, fold)]
+        residuals = (seen / reach[reached]) @ seen.T @ null[fold]
+        residuals += rest @ np.linalg.solve(
+            rest.T @ block @ rest, rest.T @ (inverse[fold] - block @ residuals)
+        )
+        weights[fold] -= residuals
+        weights[np.ix_(fold, fold)] = 0
+    return weights
+
+
+def cross_validate(x: Matrix, y: Matrix, rankings: pd.DataFrame, leave_out: str) -> pd.DataFrame:
+    """Held-out predictions of people's mean ranks, a row an item."""
+    targets = mean_ranks(rankings)
+    weights = held_out_weights(pair_kernel(x, y), folds(*targets.shape, leave_out))
+    predictions = weights @ targets.to_numpy().ravel()
+    return pd.DataFrame(predictions.reshape(targets.shape), targets.index, targets.columns)
+
+
+def permutation_null(
+    x: Matrix,
+    y: Matrix,
+    rankings: pd.DataFrame,
+    leave_out: str,
+    permutations: int = 1000,
+    seed: int = 0,
+) -> Vector:
+    """The cross-validated r after shuffling the conditions within each item, many times over."""
+    targets = mean_ranks(rankings).to_numpy()
+    weights = held_out_weights(pair_kernel(x, y), folds(*targets.shape, leave_out))
+    shuffled = permute_within_rows(targets, permutations, seed).reshape(permutations, -1)
+    return pearson(shuffled @ weights.T, shuffled)

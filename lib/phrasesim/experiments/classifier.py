@@ -1,0 +1,101 @@
+"""The paraphrase classifier, its development split, and the statistics of its predictions."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.optimize import brentq
+from scipy.stats import chi2
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.model_selection import train_test_split
+from sklearn.svm import LinearSVC
+from statsmodels.stats.contingency_tables import mcnemar
+
+from phrasesim.arrays import Matrix, Vector
+from phrasesim.stats import bootstrap
+
+DEVELOPMENT_SHARE = 0.2
+
+
+def split_rows(pairs: pd.DataFrame, seed: int = 0) -> dict[str, Vector]:
+    """Row numbers of `train` and `test`, and of `train` cut into `fit` and a stratified `dev`."""
+    train, test = (np.flatnonzero(pairs["split"] == split) for split in ("train", "test"))
+    labels = pairs["label"].to_numpy()[train]
+    fit, dev = train_test_split(
+        train, test_size=DEVELOPMENT_SHARE, stratify=labels, random_state=seed
+    )
+    return {"train": train, "test": test, "fit": np.sort(fit), "dev": np.sort(dev)}
+
+
+def standardize(features: Matrix, train: Vector) -> Matrix:
+    """Each column to mean 0 and variance 1 on the training rows."""
+    spread = features[train].std(axis=0)
+    return (features - features[train].mean(axis=0)) / np.where(spread > 0, spread, 1)
+
+
+def scale_block(block: Matrix | sparse.csr_array, train: Vector) -> Matrix | sparse.csr_array:
+    """A whole block to a total variance of 1 on the training rows, like one standardised feature.
+
+    Standardising each of its thousands of columns would let it drown the four `other` features.
+    A sparse block is not centred, which would fill it.
+    """
+    rows = block[train]
+    mean = rows.mean(axis=0)
+    spread = np.sqrt(max((rows**2).sum() / len(train) - (mean**2).sum(), 0)) or 1.0
+    return block / spread if sparse.issparse(block) else (block - mean) / spread
+
+
+def fit_predict(
+    blocks: Sequence[Matrix | sparse.csr_array],
+    labels: Vector,
+    train: Vector,
+    test: Vector,
+    c: float = 1.0,
+) -> Vector:
+    """Fit liblinear's primal SVM on the `train` rows of scaled blocks; predict the `test` rows."""
+
+    def rows(numbers: Vector) -> Matrix | sparse.csr_array:
+        if any(map(sparse.issparse, blocks)):
+            return sparse.hstack([sparse.csr_array(block[numbers]) for block in blocks], "csr")
+        return np.hstack([block[numbers] for block in blocks])
+
+    svm = LinearSVC(C=c, dual=False).fit(rows(train), labels[train])
+    if svm.n_iter_ >= svm.max_iter:
+        raise ConvergenceWarning("liblinear did not converge: are the features scaled?")
+    return svm.predict(rows(test))
+
+
+def accuracy(truth: Vector, predicted: Vector) -> Vector:
+    return 100 * (truth == predicted).mean(axis=-1)
+
+
+def f1(truth: Vector, predicted: Vector) -> Vector:
+    return 200 * (truth * predicted).sum(axis=-1) / (truth + predicted).sum(axis=-1)
+
+
+def scores(truth: Vector, predicted: Vector) -> dict[str, float]:
+    """Accuracy and F1 in %, each with a bootstrap interval over the pairs."""
+    row = {}
+    for metric in (accuracy, f1):
+        name = metric.__name__
+        row[name], row[f"{name}_low"], row[f"{name}_high"] = bootstrap(metric, truth, predicted)
+    return row
+
+
+def gain_over(truth: Vector, predicted: Vector, baseline: Vector) -> dict[str, float]:
+    """Accuracy less the baseline's, with a paired interval and McNemar's exact p."""
+    better = (predicted == truth).astype(int) - (baseline == truth)
+    gain, low, high = bootstrap(lambda d: 100 * d.mean(axis=-1), better)
+    p = mcnemar([[0, (better > 0).sum()], [(better < 0).sum(), 0]], exact=True).pvalue
+    return {"gain": gain, "gain_low": low, "gain_high": high, "p_mcnemar": float(p)}
+
+
+def chi_square_gap(lower: float, pairs: int, alpha: float = 0.01) -> float:
+    """The smallest rise over accuracy `lower` (in %) that a 2x2 chi-square finds significant."""
+
+    def excess(gap: float) -> float:
+        pooled = (lower + gap / 2) / 100
+        return pairs * (gap / 100) ** 2 / (2 * pooled * (1 - pooled)) - chi2.isf(alpha, 1)
+
+    return float(brentq(excess, 0, 100 - lower))

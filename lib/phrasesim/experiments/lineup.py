@@ -1,0 +1,46 @@
+"""The models that each paper compares, by the names used in the results."""
+
+from collections.abc import Collection
+
+from phrasesim.models import MVRNN, RAE, Composer, DynamicDM, Scorer, by_distance, load_network
+from phrasesim.models.composition import COMPOSITIONS
+from phrasesim.spaces import Space
+from phrasesim.spaces.dm import DistributionalMemory
+
+
+def parameter_free(space: Space, rms: float = 1.0) -> dict[str, Composer]:
+    """Sum, Product and their syntactic forms. tanh makes scale matter, so `rms` sets it."""
+    scaled = space.scaled(rms)
+    return {name: Composer(scaled, name) for name in COMPOSITIONS}
+
+
+def six_models(
+    space: Space, rae: str = "rae-nlm-unfolding", mvrnn: str = "mvrnn"
+) -> dict[str, Composer]:
+    """Gershman & Tenenbaum's models, with networks trained on the 100-d embeddings."""
+    networks = {"rae": load_network(rae), "mvrnn": load_network(mvrnn)}
+    return parameter_free(space) | {name: Composer(space, net) for name, net in networks.items()}
+
+
+def untrained_networks(space: Space, seed: int = 0) -> dict[str, Composer]:
+    return {
+        "rae": Composer(space, RAE.untrained(space.dim, seed)),
+        "mvrnn": Composer(space, MVRNN.untrained(list(space.keys), space.dim, seed=seed)),
+    }
+
+
+def three_compositions(
+    space: Space, space100: Space, stop_words: Collection[str] = ()
+) -> dict[str, Composer]:
+    """Blacoe & Lapata's +, x and RAE for one space. The RAE takes 100 dimensions and every word."""
+    return {
+        "sum": Composer(space, "sum", stop_words),
+        "product": Composer(space, "product", stop_words),
+        "rae": Composer(space100, load_network(f"rae-{space.name}")),
+    }
+
+
+def dynamic_scorers(memory: DistributionalMemory) -> dict[str, Scorer]:
+    """DM's row of Table 3: dynamic dimensions for + and x, the fixed ones for the RAE."""
+    rae = by_distance(Composer(memory.space, load_network("rae-dm")))
+    return {"sum": DynamicDM(memory, "sum"), "product": DynamicDM(memory, "product"), "rae": rae}

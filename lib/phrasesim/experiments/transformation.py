@@ -1,0 +1,105 @@
+"""Similarity as edits to a scene (Gershman & Tenenbaum, Experiment 2 and Fig. 5)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.stats import pearsonr
+
+from phrasesim.arrays import Matrix, Vector
+from phrasesim.datasets.stimuli import CONVERSES
+from phrasesim.errors import InputError
+from phrasesim.experiments.ranking import condition_means, mean_ranks, participant_cube
+from phrasesim.stats import Estimate, bootstrap, pearson
+from phrasesim.text.scenes import Scene, Thing, read_scene
+
+
+def _scene(phrase: str) -> Scene:
+    if (scene := read_scene(phrase)) is None:
+        raise InputError(f"{phrase!r} is not one thing in a spatial relation to another")
+    return scene
+
+
+def _oriented(scene: Scene) -> Scene:
+    """A relation and its converse say the same, so always use the one that sorts first."""
+    converse = CONVERSES.get(scene.relation, scene.relation)
+    return Scene(scene.ground, converse, scene.figure) if converse < scene.relation else scene
+
+
+def constituents(phrase: str) -> set[str]:
+    """The facts of a scene: who is where, and what each is like."""
+    scene = _oriented(_scene(phrase))
+    things = (scene.figure, scene.ground)
+    where = f"{scene.figure.noun} {scene.relation} {scene.ground.noun}"
+    return {where} | {
+        f"{attribute} {thing.noun}" for thing in things for attribute in thing.attributes
+    }
+
+
+def constituent_edits(first: Sequence[str], second: Sequence[str]) -> Vector:
+    """The paper's count: facts of the base that the variant lacks. An entity is its noun."""
+    return np.array(
+        [len(constituents(a) - constituents(b)) for a, b in zip(first, second, strict=True)]
+    )
+
+
+def aligned_edits(first: Sequence[str], second: Sequence[str]) -> Vector:
+    """The fewest changes of a noun, an attribute or the relation, however the entities pair up."""
+
+    def changes(a: Thing, b: Thing) -> int:
+        return (a.noun != b.noun) + (a.attributes != b.attributes)
+
+    def cheapest(a: Scene, b: Scene) -> int:
+        straight = (
+            (a.relation != b.relation) + changes(a.figure, b.figure) + changes(a.ground, b.ground)
+        )
+        turned = a.relation != CONVERSES.get(b.relation, b.relation)
+        return min(straight, turned + changes(a.figure, b.ground) + changes(a.ground, b.figure))
+
+    return np.array([cheapest(_scene(a), _scene(b)) for a, b in zip(first, second, strict=True)])
+
+
+@dataclass(frozen=True)
+class Correspondence:
+    """The analysis of Fig. 5. `within` is r once each condition's mean is taken out."""
+
+    means: pd.DataFrame
+    pairs: pd.DataFrame
+    r: Estimate
+    p: float
+    within: Estimate
+
+
+def correspondence(first: pd.DataFrame, second: pd.DataFrame) -> Correspondence:
+    """Set two sets of rankings against each other, phrase by phrase, on the items they share."""
+    x, y = mean_ranks(first).align(mean_ranks(second), join="inner")
+    if len(x) < 3 or x.shape[1] < 2:
+        raise InputError(
+            "the two sets of rankings must share at least three items and two conditions"
+        )
+
+    def within(a: Matrix, b: Matrix) -> Vector:
+        tables = (values.reshape(*values.shape[:-1], *x.shape) for values in (a, b))
+        return pearson(*((t - t.mean(axis=-2, keepdims=True)).reshape(a.shape) for t in tables))
+
+    pairs = pd.DataFrame({"first": x.stack(), "second": y.stack()}).rename_axis(
+        ["item", "condition"]
+    )
+    return Correspondence(
+        means=condition_means(second),
+        pairs=pairs.reset_index(),
+        r=bootstrap(pearson, x.to_numpy(), y.to_numpy()),
+        p=float(pearsonr(pairs["first"], pairs["second"]).pvalue),
+        within=bootstrap(within, x.to_numpy(), y.to_numpy()),
+    )
+
+
+def subsample_correlations(
+    first: pd.DataFrame, second: pd.DataFrame, size: int, draws: int = 2000, seed: int = 0
+) -> Vector:
+    """r between `first` and each of many groups of `size` people drawn from `second`."""
+    reference, cube = np.nanmean(participant_cube(first), axis=0), participant_cube(second)
+    rng = np.random.default_rng(seed)
+    groups = (rng.choice(len(cube), size, replace=False) for _ in range(draws))
+    return pearson(reference, np.array([np.nanmean(cube[group], axis=0) for group in groups]))

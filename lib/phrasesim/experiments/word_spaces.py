@@ -1,0 +1,53 @@
+"""A look inside the three spaces (Blacoe & Lapata, section 2.1 and Fig. 1)."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from phrasesim.spaces import Space
+from phrasesim.spaces.space import unit_length
+from phrasesim.spaces.wordsim import word_cosines
+from phrasesim.stats import bootstrap, permutation_p, spearman
+
+
+def word_similarity_scores(
+    spaces: Mapping[str, Space], benchmarks: Mapping[str, pd.DataFrame]
+) -> pd.DataFrame:
+    """space, benchmark, rho, low, high, coverage. The interval is a bootstrap over word pairs."""
+    rows = []
+    for name, space in spaces.items():
+        for benchmark, pairs in benchmarks.items():
+            known = word_cosines(space, pairs)
+            rho = bootstrap(spearman, known["cosine"].to_numpy(), known["score"].to_numpy())
+            rows.append((name, benchmark, *rho, len(known) / len(pairs)))
+    return pd.DataFrame(rows, columns=["space", "benchmark", "rho", "low", "high", "coverage"])
+
+
+def cohesion(
+    space: Space, words: Sequence[str], among: int = 500, draws: int = 2000, seed: int = 0
+) -> dict[str, float]:
+    """The mean cosine within a group of words, against random groups of the commonest words."""
+
+    def mean_cosine(vectors: np.ndarray) -> np.ndarray:
+        size = len(words)
+        return ((unit_length(vectors).sum(axis=-2) ** 2).sum(axis=-1) - size) / (size * (size - 1))
+
+    rng = np.random.default_rng(seed)
+    groups = np.array([rng.choice(among, len(words), replace=False) for _ in range(draws)])
+    null = mean_cosine(space.matrix[groups].astype(float))
+    observed = float(mean_cosine(np.array([space[word] for word in words])))
+    return {"cosine": observed, "random": float(null.mean()), "p": permutation_p(observed, null)}
+
+
+def projection(space: Space, words: Sequence[str]) -> pd.DataFrame:
+    """word, x, y: the first two principal components of the words' directions.
+
+    A linear map, unlike t-SNE, gives the same picture on every machine.
+    """
+    from sklearn.decomposition import PCA
+
+    points = PCA(2, svd_solver="full").fit_transform(
+        unit_length(np.array([space[w] for w in words]))
+    )
+    return pd.DataFrame({"word": words, "x": points[:, 0], "y": points[:, 1]})

@@ -1,0 +1,119 @@
+"""What a notebook needs in order to read as a page: the style, numbers for prose, and tables."""
+
+import tomllib
+from html import escape
+
+import numpy as np
+import pandas as pd
+from IPython import get_ipython
+from IPython.display import display
+from myst_nb import glue
+
+from phrasesim.experiments import scorecard
+from phrasesim.files import DATA
+from phrasesim.labels import label
+from phrasesim.plots.style import use_style
+
+
+def setup() -> None:
+    if shell := get_ipython():
+        shell.run_line_magic("matplotlib", "inline")
+        shell.run_line_magic(
+            "config", "InlineBackend.print_figure_kwargs = {'bbox_inches': 'tight'}"
+        )
+    use_style()
+    np.set_printoptions(precision=3, suppress=True, legacy="1.25")
+
+
+def note(**values: object) -> None:
+    """Offer values to the prose, as {glue:text}`name`. Floats get three decimals."""
+    for name, value in values.items():
+        glue(name, _text(value, 3), display=False)
+
+
+def _text(value: object, digits: int) -> str:
+    if isinstance(value, float | np.floating):
+        return "–" if np.isnan(value) else f"{value:z.{digits}f}".replace("-", "−")
+    if isinstance(value, int | np.integer) and not isinstance(value, bool):
+        return f"{value:,}" if abs(value) >= 10_000 else str(value)
+    return format(value)
+
+
+def p_value(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def with_interval(
+    table: pd.DataFrame, value: str, low: str = "low", high: str = "high", digits: int = 2
+) -> pd.Series:
+    """A column of text such as "0.41 [0.30, 0.52]"."""
+    cells = table[[value, low, high]].map(_text, digits=digits)
+    return cells[value] + " [" + cells[low] + ",\u00a0" + cells[high] + "]"
+
+
+def _display(cells: pd.DataFrame, plain: str) -> None:
+    html = cells.to_html(index=False, escape=False, border=0, justify="left", classes="results")
+    display({"text/html": html, "text/plain": plain}, raw=True)
+
+
+def show(table: pd.DataFrame, digits: int = 3, index: str | None = None) -> None:
+    """Display a table for reading. The index is left out, unless `index` gives it a heading."""
+    table = table.rename_axis(index).reset_index() if index else table.copy()
+    for column in table:
+        if column in ("model", "space", "composition", "method", "phrase_type", "benchmark"):
+            table[column] = table[column].map(label)
+        elif column == "p" or str(column).startswith("p_"):
+            table[column] = table[column].map(p_value)
+    cells = table.astype(object).map(_text, digits=digits)
+    cells.columns = [name if name in ("p", "r", "t", "df") else label(str(name)) for name in cells]
+    _display(cells.map(escape).rename(columns=escape), cells.to_string(index=False))
+
+
+def show_verdicts(*claims: str) -> None:
+    """The scorecard's rows for some claims, without the single cells of tables."""
+    rows = scorecard.judge(*claims).query("id in @claims")
+    show(scorecard_cells(rows))
+
+
+def scorecard_cells(rows: pd.DataFrame) -> pd.DataFrame:
+    bounds = rows[["low", "high"]].map(_text, digits=2)
+    ours = rows["ours"].where(
+        rows["low"].isna(), rows["ours"] + " [" + bounds["low"] + ", " + bounds["high"] + "]"
+    )
+    columns = {
+        "id": "ID",
+        "claim": "claim",
+        "paper": "published",
+        "ours": "ours",
+        "verdict": "verdict",
+        "substituted": "substituted",
+    }
+    return rows.assign(ours=ours)[list(columns)].rename(columns=columns)
+
+
+def show_scorecard(rows: pd.DataFrame) -> None:
+    """Like `show_verdicts`, with each ID a link that the build resolves and checks."""
+    cells = scorecard_cells(rows).map(lambda text: text.replace("[", r"\[").replace("|", r"\|"))
+    cells["ID"] = "[" + cells["ID"] + "](#" + rows["section"] + ")"
+    cells["verdict"] = "**" + cells["verdict"] + "**"
+    lines = [list(map(label, cells)), ["---"] * cells.shape[1], *cells.to_numpy()]
+    display({"text/markdown": "\n".join(f"| {' | '.join(line)} |" for line in lines)}, raw=True)
+
+
+def check(exercise: str, answer: object) -> None:
+    """Say that an exercise's answer is right, or raise an AssertionError with a hint."""
+    key = tomllib.loads((DATA / "exercises.toml").read_text(encoding="utf-8"))[exercise]
+    if answer is None:
+        print("No answer yet.")
+    elif _is_right(answer, key["answer"], key.get("tolerance", 0.005)):
+        print("Right.")
+    else:
+        raise AssertionError(f"Not yet. {key['hint']}")
+
+
+def _is_right(answer: object, expected: object, tolerance: float) -> bool:
+    if isinstance(expected, str):
+        return "".join(str(answer).casefold().split()) == "".join(expected.casefold().split())
+    given, wanted = np.asarray(answer), np.asarray(expected, dtype=float)
+    numeric = given.dtype.kind in "biuf" and given.shape == wanted.shape
+    return numeric and np.allclose(given, wanted, rtol=0, atol=tolerance)
