@@ -1,0 +1,36 @@
+format: jb-book
+root: chapters/index
+parts:
+  - caption: Gershman & Tenenbaum 2015
+    numbered: 1
+    chapters:
+      - file: chapters/01-ranking
+      - file: chapters/02-predictions
+      - file: chapters/03-bilinear
+      - file: chapters/04-transformation
+  - caption: Blacoe & Lapata 2012
+    numbered: 1
+    chapters:
+      - file: chapters/05-spaces
+      - file: chapters/06-phrases
+      - file: chapters/07-paraphrase
+      - file: chapters/08-pooling
+  - caption: What held
+    chapters:
+      - file: chapters/scorecard
+      - file: chapters/discussion
+  - caption: Teaching
+    chapters:
+      - file: chapters/your-class
+      - file: docs/teaching
+      - file: docs/glossary
+  - caption: Reference
+    chapters:
+      - file: docs/departures
+      - file: docs/data
+      - file: docs/commands
+      - file: docs/formats
+      - file: docs/training
+      - file: docs/performance
+      - file: docs/contributing
+      - file: chapters/references
