@@ -1,5 +1,6 @@
 """What a notebook needs in order to read as a page: the style, numbers for prose, and tables."""
 
+import re
 import tomllib
 from html import escape
 
@@ -51,6 +52,25 @@ def with_interval(
     return cells[value] + " [" + cells[low] + ",\u00a0" + cells[high] + "]"
 
 
+def by_cohort(fits: pd.DataFrame, *columns: str, digits: int = 2) -> pd.DataFrame:
+    """A row a model: `columns` as for the first cohort, then r and its interval for each cohort."""
+    table = fits.drop_duplicates("model")[["model", *columns]]
+    for cohort, rows in fits.groupby("cohort", sort=False):
+        table[f"r, {cohort}"] = with_interval(rows, "r", digits=digits).to_numpy()
+    return table
+
+
+def by_phrase_type(table: pd.DataFrame) -> pd.DataFrame:
+    """The layout of Table 3. A row is named by its `model`, or else its space and composition."""
+    table = table.reset_index(drop=True)
+    named = table.reindex(columns=["model", "space", "composition", "paper"])
+    models = [label(s, c) if pd.isna(m) else m for m, s, c, _ in named.to_numpy()]
+    paper = named["paper"].map(lambda rho: "" if pd.isna(rho) else f" ({rho:.2f})")
+    cells = table.assign(model=models, cell=with_interval(table, "rho") + paper)
+    grid = cells.pivot(index="model", columns="phrase_type", values="cell")
+    return grid.loc[list(dict.fromkeys(models))].reset_index()
+
+
 def _display(cells: pd.DataFrame, plain: str) -> None:
     html = cells.to_html(index=False, escape=False, border=0, justify="left", classes="results")
     display({"text/html": html, "text/plain": plain}, raw=True)
@@ -65,7 +85,9 @@ def show(table: pd.DataFrame, digits: int = 3, index: str | None = None) -> None
         elif column == "p" or str(column).startswith("p_"):
             table[column] = table[column].map(p_value)
     cells = table.astype(object).map(_text, digits=digits)
-    cells.columns = [name if name in ("p", "r", "t", "df") else label(str(name)) for name in cells]
+    cells.columns = [
+        name if re.match(r"(p|r|t|df)\b", str(name)) else label(str(name)) for name in cells
+    ]
     _display(cells.map(escape).rename(columns=escape), cells.to_string(index=False))
 
 

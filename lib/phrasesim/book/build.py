@@ -49,7 +49,8 @@ def refresh(names: list[str], source: Path = BOOK) -> list[Path]:
     paths = [path for path in chapters if not names or any(name in path.stem for name in names)]
     if not paths:
         raise InputError(
-            f"no chapter matches {', '.join(names)}: there are {', '.join(p.stem for p in chapters)}"
+            f"no chapter matches {', '.join(names)}: "
+            f"there are {', '.join(p.stem for p in chapters)}"
         )
     committed = source / "data" / "results"
     with TemporaryDirectory() as scratch:

@@ -1,6 +1,7 @@
 """Runs the chapter notebooks, side by side, and leaves their files alone."""
 
 import copy
+import logging
 import os
 import re
 import shutil
@@ -17,10 +18,15 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 
+from phrasesim.datasets.sources import benchmark_files, is_offline, locate
 from phrasesim.errors import DataUnavailableError, PhrasesimError
 from phrasesim.experiments.results import FOLDER_VARIABLE
 
 MOST_KERNELS = 4
+#: Tells a profiler or `ps` which notebook a kernel is running.
+CHAPTER_VARIABLE = "PHRASESIM_CHAPTER"
+
+log = logging.getLogger(__name__)
 
 
 class BuildError(PhrasesimError):
@@ -43,6 +49,8 @@ def run_notebook(path: Path, results: Path) -> Run:
     # One thread each: the kernels share the cores, and sums then have one order everywhere.
     environment = os.environ | {
         FOLDER_VARIABLE: str(results),
+        CHAPTER_VARIABLE: path.stem,
+        "PHRASESIM_OFFLINE": "1",
         "OMP_NUM_THREADS": "1",
         "OPENBLAS_NUM_THREADS": "1",
     }
@@ -62,7 +70,7 @@ def run_notebook(path: Path, results: Path) -> Run:
             client.execute(cwd=folder, env=environment, cleanup_kc=True)
     except CellExecutionError as error:
         if error.ename == DataUnavailableError.__name__:
-            return Run(committed, time.monotonic() - started, error.evalue)
+            return Run(committed, time.monotonic() - started, error.evalue.partition(":")[0])
         raise BuildError(f"{path.name} failed: {error.ename}: {error.evalue}\n{error}") from None
     except DeadKernelError:
         raise BuildError(
@@ -84,6 +92,7 @@ def run_notebooks(paths: list[Path], results: Path, committed_results: Path) -> 
     plans = {path: nbformat.read(path, 4).metadata.get("phrasesim", {}) for path in paths}
     futures: dict[str, Future[Run]] = {}
     results.mkdir(parents=True, exist_ok=True)
+    _download_ahead()
 
     def run(path: Path) -> Run:
         for name in plans[path].get("after", []):
@@ -104,6 +113,16 @@ def run_notebooks(paths: list[Path], results: Path, committed_results: Path) -> 
         return {path: futures[path.stem].result() for path in paths}
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _download_ahead() -> None:
+    """Download here, where the progress bar reaches the terminal and not the page."""
+    for source in benchmark_files().values():
+        try:
+            locate(source)
+        except DataUnavailableError as error:
+            if not is_offline():
+                log.warning("%s", error)
 
 
 def saved_tables(notebook: NotebookNode) -> list[str]:

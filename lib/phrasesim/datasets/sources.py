@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-import pooch
+from platformdirs import user_cache_dir
 
 from phrasesim.errors import DataUnavailableError
 from phrasesim.files import DATA, atomic
@@ -33,7 +33,7 @@ class Source:
     urls: list[str]
 
     def digest(self, path: Path) -> str:
-        return str(pooch.file_hash(str(path)))
+        return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def corpus_archives() -> dict[str, Archive]:
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("PHRASESIM_CACHE") or pooch.os_cache("phrasesim")).expanduser()
+    return Path(os.environ.get("PHRASESIM_CACHE") or user_cache_dir("phrasesim")).expanduser()
 
 
 def is_offline() -> bool:
@@ -122,6 +122,8 @@ def fetch(source: Source) -> Path:
 
 
 def _download(source: Source, url: str, target: Path) -> Path:
+    import pooch  # warns when imported in a notebook that has no widgets
+
     # pooch.retrieve would check bytes, which an archive's digest is not about.
     download = pooch.HTTPDownloader(progressbar=True, timeout=TIMEOUT_SECONDS, chunk_size=1 << 16)
     with atomic(target) as scratch:

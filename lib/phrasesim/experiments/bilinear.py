@@ -59,7 +59,7 @@ def held_out_weights(kernel: Matrix, held_out: Matrix) -> Matrix:
     weights = np.eye(len(kernel))
     for fold in held_out:
         reach, basis = np.linalg.eigh(null[np.ix_(fold, fold)])
-        reached = reach > np.sqrt(RANK_TOLERANCE)
+        reached = reach > 100 * RANK_TOLERANCE
         seen, rest, block = basis[:, reached], basis[:, ~reached], inverse[np.ix_(fold, fold)]
         residuals = (seen / reach[reached]) @ seen.T @ null[fold]
         residuals += rest @ np.linalg.solve(

@@ -39,7 +39,8 @@ def _scatter(axes: Axes, pairs: pd.DataFrame, xlabel: str, ylabel: str) -> None:
     for number, (condition, group) in enumerate(pairs.groupby("condition", sort=False)):
         color, marker = colors_of([str(condition)])[0], MARKERS[number % len(MARKERS)]
         axes.scatter(group["first"], group["second"], 18, color, marker=marker, label=condition)
-    axes.axline((2, 2), slope=1, color=FAINT, zorder=0)
+    middle = pairs["first"].mean()
+    axes.axline((middle, middle), slope=1, color=FAINT, zorder=0)
     axes.set(xlabel=xlabel, ylabel=ylabel)
     axes.legend(title="Condition", handletextpad=0)
 

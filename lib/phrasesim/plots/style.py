@@ -1,4 +1,4 @@
-"""One look for every figure. The palettes are Okabe and Ito's and Tol's, safe for colour blindness."""
+"""One look for every figure, in colours that are safe for colour-blind readers."""
 
 from collections.abc import Iterable
 

@@ -20,17 +20,16 @@ Record = dict[str, Any]
 Arrays = dict[str, Matrix]
 
 
-def write_model(
-    path: Path, kind: str, record: Record, arrays: Mapping[str, Matrix], *, level: int = 6
-) -> None:
+def write_model(path: Path, kind: str, record: Record, arrays: Mapping[str, Matrix]) -> None:
     record = {"format_version": FORMAT_VERSION, "kind": kind, **record}
     contents = {"record": pack_words([json.dumps(record)]), **arrays}
-    with (
-        atomic(path) as scratch,
-        zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=level) as archive,
-    ):
+    with atomic(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, array in contents.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                if array.nbytes > 2e6:
+                    # Run-length deflate packs counts tighter and eight times as fast, and any
+                    # reader can unpack it, but zipfile has no option for it.
+                    vars(member)["_compressor"] = zlib.compressobj(wbits=-15, strategy=zlib.Z_RLE)
                 np.lib.format.write_array(member, np.asarray(array), allow_pickle=False)
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from phrasesim.files import DATA
+
 
 class Token(NamedTuple):
     """One token of a parse. `tag` is a Penn tag; `head` counts from 0, and is -1 for a root."""
@@ -33,3 +35,8 @@ def read_conllu(text: str) -> Iterator[Parse]:
         rows = [line.split("\t") for line in block.split("\n") if line and line[0] != "#"]
         if rows:
             yield [Token(r[1], r[2], r[4], int(r[6]) - 1, r[7], r[9] == "_") for r in rows]
+
+
+def toy_corpus() -> list[Parse]:
+    """A few sentences written for the chapters' examples, with their parses."""
+    return list(read_conllu((DATA / "toy.conllu").read_text(encoding="utf-8")))

@@ -28,7 +28,7 @@ class Checkpoint:
         return time.monotonic() - self._saved_at >= SECONDS_BETWEEN_SAVES
 
     def save(self, progress: Record, arrays: Arrays) -> None:
-        write_model(self._path, "checkpoint", progress, arrays, level=0)
+        write_model(self._path, "checkpoint", progress, arrays)
         self._saved_at = time.monotonic()
 
     def discard(self) -> None:

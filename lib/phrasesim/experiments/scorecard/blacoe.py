@@ -159,7 +159,7 @@ def b7() -> Row:
 
 
 def b8() -> Iterator[Row]:
-    """A cell agrees if the published score is inside our interval; the tables, if every cell does."""
+    """A cell agrees if the published score is inside our interval; the tables, if all do."""
     cells = [
         Row(
             f"B8.{c['space']}.{c['composition']}.{metric}",

@@ -117,7 +117,7 @@ def g6() -> Row:
 
 
 def g7() -> Row:
-    """By construction if Sum and Product show the pattern, and with the same r on random vectors."""
+    """By construction if Sum and Product show the pattern, with the r of random vectors."""
     fits = _of_2015("ranking_bilinear").query("method == 'bilinear_pair'").set_index("model")
     bags = fits.loc[["sum", "product"]]
     pattern = ((bags["low"] > 0) & (bags["P"] < bags["M"]) & (bags["N"] < bags["A"])).all()

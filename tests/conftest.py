@@ -1,0 +1,108 @@
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import settings
+
+from phrasesim import Space, load_cohort, load_space, load_stimuli
+from phrasesim.cli import main
+from phrasesim.datasets import benchmarks
+from phrasesim.errors import DataUnavailableError, PhrasesimError
+from phrasesim.text.parser import load_parser, pipeline_name
+
+settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("PHRASESIM_NO_SKIPS"):
+        report.outcome = "failed"
+        report.longrepr = f"nothing may skip here: {report.longrepr[2]}"
+    return report
+
+
+def _or_skip(load):
+    try:
+        return load()
+    except DataUnavailableError as error:
+        pytest.skip(str(error).partition(";")[0])
+
+
+@pytest.fixture(scope="session")
+def ratings():
+    return _or_skip(benchmarks.load_phrase_ratings)
+
+
+@pytest.fixture(scope="session")
+def msrpc():
+    return _or_skip(benchmarks.load_paraphrases)
+
+
+@pytest.fixture(scope="session")
+def sts3k():
+    return _or_skip(benchmarks.load_sts3k)
+
+
+@pytest.fixture(scope="session")
+def parser():
+    try:
+        return load_parser(pipeline_name())
+    except PhrasesimError as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture(scope="session")
+def root():
+    return Path(__file__).resolve().parents[1]
+
+
+@pytest.fixture(scope="session")
+def stimuli():
+    return load_stimuli()
+
+
+@pytest.fixture(scope="session")
+def cohorts():
+    return {name: load_cohort(name) for name in ("2015", "2019")}
+
+
+@pytest.fixture(scope="session")
+def random_space(stimuli):
+    words = sorted(set(" ".join(stimuli["phrase"]).split()))
+    return Space(words, np.random.default_rng(0).normal(size=(len(words), 30)))
+
+
+@pytest.fixture(scope="session")
+def sds():
+    return load_space("sds")
+
+
+@pytest.fixture
+def run(capsys):
+    """Run the command line: (exit status, standard output, standard error)."""
+
+    def run(*arguments):
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def browser():
+    import shutil
+
+    from playwright.sync_api import sync_playwright
+
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = os.environ.get("PHRASESIM_BROWSER") or next(filter(None, map(shutil.which, names)), None)
+    if not path:
+        pytest.skip("no Chromium on PATH or in PHRASESIM_BROWSER")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)

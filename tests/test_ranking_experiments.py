@@ -1,0 +1,156 @@
+"""Expected figures come from a separate implementation on the same data."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.linear_model import Ridge
+
+from phrasesim import Composer, by_distance
+from phrasesim.datasets.stimuli import phrase_pairs
+from phrasesim.experiments import bilinear, power, predictions, ranking, regressions, transformation
+
+
+def three_decimals(expected):
+    return pytest.approx(expected, abs=5e-4)
+
+
+def test_condition_means(cohorts):
+    means = {name: ranking.condition_means(r)["mean_rank"].tolist() for name, r in cohorts.items()}
+    assert means["2015"] == three_decimals([1.723, 2.323, 2.632, 3.323])
+    assert means["2019"] == three_decimals([1.825, 2.317, 2.849, 3.009])
+
+
+def test_t_tests(cohorts):
+    def p(cohort, by):
+        return ranking.pairwise_tests(cohorts[cohort], by).set_index("pair")["p"]
+
+    assert p("2015", "participant")[["M-P", "P-A"]].tolist() == three_decimals([0.060, 0.111])
+    assert p("2015", "participant").drop(["M-P", "P-A"]).max() < 0.001
+    assert p("2015", "item").max() < 0.05
+    assert p("2019", "participant").max() == three_decimals(0.029)
+
+
+def test_noise_ceiling(cohorts):
+    assert ranking.noise_ceiling(cohorts["2019"]).value == pytest.approx(0.96, abs=0.015)
+
+
+@pytest.mark.parametrize("distance", ["euclidean", "cosine", "correlation"])
+@pytest.mark.parametrize("name", ["sum", "product"])
+def test_order_blind_models_tie_whatever_the_vectors(
+    random_space, stimuli, cohorts, name, distance
+):
+    ranks = predictions.predicted_ranks(
+        by_distance(Composer(random_space, name), distance), stimuli
+    )
+    assert (ranks == [3.5, 3.5, 1.5, 1.5]).all(axis=None)
+    fit = predictions.fit_to_people(ranks, cohorts["2015"])
+    assert (fit["r"], fit["tied"]) == (three_decimals(-0.792), 30)
+
+
+@pytest.mark.parametrize("name", ["sum", "product"])
+def test_the_leak_and_its_cure(random_space, stimuli, cohorts, name):
+    x, y = bilinear.pair_vectors(Composer(random_space, name), stimuli)
+    leaky = bilinear.cross_validate(x, y, cohorts["2015"], "pair")
+    twins = ranking.mean_ranks(cohorts["2015"])[["P", "M", "N", "A"]]
+    assert leaky.to_numpy() == pytest.approx(twins.to_numpy(), abs=1e-8)
+    assert predictions.fit_to_people(leaky, cohorts["2015"])["r"] == three_decimals(0.278)
+    sound = bilinear.cross_validate(x, y, cohorts["2015"], "item")
+    assert sound[["M", "A"]].to_numpy() == pytest.approx(sound[["P", "N"]].to_numpy(), abs=1e-8)
+
+
+@given(
+    seed=st.integers(0, 999),
+    dim=st.integers(2, 7),
+    twins=st.integers(0, 8),
+    leave_out=st.sampled_from(["pair", "item"]),
+)
+def test_the_closed_form_equals_refitting_each_fold(seed, dim, twins, leave_out):
+    rng = np.random.default_rng(seed)
+    x, y = np.repeat(rng.normal(size=(5, dim)), 4, axis=0), rng.normal(size=(20, dim))
+    for copy, original in rng.integers(20, size=(twins, 2)):
+        x[copy], y[copy] = x[original], y[original]
+    targets, features = rng.normal(size=20), np.einsum("ij,ik->ijk", x, y).reshape(20, -1)
+    size = 1 if leave_out == "pair" else 4
+    expected = []
+    for start in range(0, 20, size):
+        test = np.arange(20) // size == start // size
+        expected += list(
+            features[test] @ np.linalg.lstsq(features[~test], targets[~test], rcond=1e-9)[0]
+        )
+    weights = bilinear.held_out_weights(bilinear.pair_kernel(x, y), bilinear.folds(5, 4, leave_out))
+    assert weights @ targets == pytest.approx(expected, rel=1e-4, abs=1e-5)
+
+
+def test_the_null_with_a_pair_left_out_is_minus_a_third(random_space, stimuli, cohorts):
+    x, y = bilinear.pair_vectors(Composer(random_space, "sum"), stimuli)
+    assert bilinear.permutation_null(x, y, cohorts["2015"], "pair").mean() == pytest.approx(
+        -1 / 3, abs=0.02
+    )
+
+
+def test_ridge_and_low_rank_against_explicit_fits():
+    rng = np.random.default_rng(0)
+    x, y, targets = rng.normal(size=(30, 5)), rng.normal(size=(30, 5)), rng.normal(size=24)
+    train, test = np.arange(24), np.arange(24, 30)
+    features = np.einsum("ij,ik->ijk", x, y).reshape(30, -1)
+    alpha = regressions.PENALTIES[5] * (features[train] ** 2).sum(axis=1).mean()
+    fit = Ridge(alpha, fit_intercept=False).fit(features[train], targets)
+    assert regressions.ridge(x, y)(train, targets, test)[5] == pytest.approx(
+        fit.predict(features[test])
+    )
+    u, s, vt = np.linalg.svd(fit.coef_.reshape(5, 5))
+    rank_two = features[test] @ ((u[:, :2] * s[:2]) @ vt[:2]).ravel()
+    assert regressions.low_rank(x, y)(train, targets, test)[
+        5 * len(regressions.RANKS) + 1
+    ] == pytest.approx(rank_two)
+
+
+@pytest.mark.parametrize("learner", regressions.REGRESSIONS.values())
+def test_an_items_own_ranks_cannot_reach_its_prediction(random_space, stimuli, cohorts, learner):
+    rankings = cohorts["2015"].query("item <= 8")
+    learn = learner(
+        *bilinear.pair_vectors(Composer(random_space, "syntactic_sum"), stimuli.query("item <= 8"))
+    )
+    flipped = rankings.assign(
+        rank=rankings["rank"].mask(rankings["item"] == 3, 5 - rankings["rank"])
+    )
+    before, after = (regressions.nested_cross_validate(learn, r) for r in (rankings, flipped))
+    assert before.loc[3].tolist() == after.loc[3].tolist()
+    assert before.loc[4].tolist() != after.loc[4].tolist()
+
+
+@pytest.mark.parametrize(
+    ("count", "edits", "rs"),
+    [
+        (transformation.constituent_edits, [0, 1, 2, 3], [0.947, 0.944]),
+        (transformation.aligned_edits, [0, 1, 2, 2], [0.866, 0.956]),
+    ],
+)
+def test_edit_counts(stimuli, cohorts, count, edits, rs):
+    pairs = phrase_pairs(stimuli)
+    table = predictions.by_item(stimuli, count(pairs["base"], pairs["variant"]))
+    assert (table == edits).all(axis=None)
+    assert predictions.compare({"edits": table}, cohorts)["r"].tolist() == three_decimals(rs)
+
+
+def test_two_cohorts_on_one_task(cohorts):
+    both = transformation.correspondence(*cohorts.values())
+    assert (both.r.value, both.within.value) == three_decimals((0.891, 0.195))
+    twenty = transformation.subsample_correlations(*cohorts.values(), 20)
+    assert np.percentile(twenty, [2.5, 50, 97.5]) == pytest.approx([0.76, 0.85, 0.89], abs=0.012)
+
+
+def test_power_on_simulated_raters_matches_the_textbook():
+    """An effect of half a standard deviation needs 34 people for 80% power."""
+    gap = np.random.default_rng(0).normal(size=2000)
+    gap = (gap - gap.mean()) / gap.std() + 0.5
+    simulated = pd.DataFrame(
+        {
+            "participant": np.tile(range(2000), 2),
+            "condition": np.repeat(["M", "P"], 2000),
+            "rank": [*0 * gap, *gap],
+        }
+    )
+    assert power.power_curve(simulated, [34])["power"].iloc[0] == pytest.approx(0.8, abs=0.03)

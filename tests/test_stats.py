@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import pearsonr, rankdata, spearmanr
+
+from phrasesim import stats
+
+
+@given(st.lists(st.integers(-3, 3), min_size=4, max_size=4), st.sampled_from([1e-30, 1, 1e30]))
+def test_midranks_are_scipys_at_any_scale_and_sum_to_ten(values, scale):
+    ranks = stats.midranks(np.array(values) * scale)
+    assert ranks.tolist() == rankdata(values).tolist()
+    assert ranks.sum() == 10
+
+
+def test_rounding_noise_is_a_tie_but_a_small_real_gap_is_not():
+    assert stats.midranks(np.array([1e-16, 0, 1, 1 + 1e-6])).tolist() == [1.5, 1.5, 3, 4]
+
+
+def test_correlations_match_scipy():
+    x, y = np.random.default_rng(0).integers(0, 6, (2, 40))
+    assert stats.pearson(x, y) == pytest.approx(pearsonr(x, y)[0])
+    assert stats.spearman(x, y) == pytest.approx(spearmanr(x, y)[0])
+    assert np.isnan(stats.pearson(x, np.full(40, 0.1)))
+
+
+@given(st.integers(0, 1000))
+def test_weights_equal_repeating_the_observations(seed):
+    x, y, weights = np.random.default_rng(seed).integers(0, 5, (3, 30))
+    expected = spearmanr(np.repeat(x, weights), np.repeat(y, weights))[0]
+    assert stats.weighted_spearman(x, y, weights[None])[0] == pytest.approx(expected)
+
+
+def test_the_bootstrap_redraws_whole_rows():
+    values = np.random.default_rng(0).normal(size=400)
+    copies = np.repeat(values[:, None], 5, axis=1)
+    _, low, high = stats.bootstrap(lambda sample: sample.mean(axis=-1), copies)
+    assert high - low == pytest.approx(2 * 1.96 * values.std() / 20, rel=0.08)
+
+
+def test_permutations_stay_within_rows():
+    table = np.arange(12).reshape(3, 4)
+    shuffled = stats.permute_within_rows(table, 50)
+    assert (np.sort(shuffled, axis=-1) == table).all()
+    assert len(np.unique(shuffled, axis=0)) > 40
+    assert stats.permutation_p(2.0, np.array([1.0, 2.0, 3.0])) == 3 / 4
