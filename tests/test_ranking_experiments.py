@@ -79,7 +79,9 @@ def test_the_closed_form_equals_refitting_each_fold(seed, dim, twins, leave_out)
         expected += list(
             features[test] @ np.linalg.lstsq(features[~test], targets[~test], rcond=1e-9)[0]
         )
-    weights = bilinear.held_out_weights(bilinear.pair_kernel(x, y), bilinear.folds(5, 4, leave_out))
+    weights = bilinear.held_out_weights(
+        bilinear.pair_kernel(x, y), bilinear.folds(targets.reshape(5, 4), leave_out)
+    )
     assert weights @ targets == pytest.approx(expected, rel=1e-4, abs=1e-5)
 
 

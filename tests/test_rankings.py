@@ -212,3 +212,17 @@ def test_the_command_flags_position_responders_and_keeps_them(run):
     assert list(table) == ["condition", "mean_rank", "sem", "participants", "items"]
     assert table["participants"].tolist() == [50] * 4
     assert [line.split()[1] for line in warnings.splitlines()] == ["13", "24", "41"]
+
+
+def test_a_stray_cell_in_a_workbooks_far_corner_is_refused(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(HEADER)
+    book.active["XFD5000"] = "oops"
+    book.save(tmp_path / "wide.xlsx")
+    with pytest.raises(InputError, match="cells"):
+        read_rankings(tmp_path / "wide.xlsx")
+
+
+def test_identifiers_survive_a_spreadsheet(tmp_path):
+    rows = [[f"{p}.00E+00", f"\uff10{i}.", c, r] for p, i, c, r in ROWS]
+    assert rows_of(save(tmp_path / "r.csv", [HEADER, *rows])) == ROWS

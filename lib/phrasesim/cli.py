@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from phrasesim.errors import PhrasesimError, require
 
@@ -116,7 +116,7 @@ def _train(args: argparse.Namespace) -> None:
     Recipes(workspace, args.out, options).run(args.step)
 
 
-_COUNT = {"type": _whole_number, "metavar": "N"}
+_COUNT: dict[str, Any] = {"type": _whole_number, "metavar": "N"}
 #: For each setting: the steps that take it, its help, and how it is parsed.
 _SETTINGS: dict[str, tuple[str, str, dict]] = {
     "words": ("sds dm nlm all", "how many of the commonest words get a vector (30,000)", _COUNT),

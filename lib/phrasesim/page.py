@@ -36,7 +36,7 @@ def _text(value: object, digits: int) -> str:
     if isinstance(value, float | np.floating):
         return "–" if np.isnan(value) else f"{value:z.{digits}f}".replace("-", "−")
     if isinstance(value, int | np.integer) and not isinstance(value, bool):
-        return f"{value:,}" if abs(value) >= 10_000 else str(value)
+        return f"{value:,}" if abs(int(value)) >= 10_000 else str(value)
     return format(value)
 
 

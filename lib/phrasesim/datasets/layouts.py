@@ -96,11 +96,9 @@ def _columns(
 
 
 def _check_version(table: Table) -> None:
-    for version in set(_cells(table, "formatversion")) - {""}:
-        if not re.fullmatch(rf"'?{SURVEY_FORMAT_VERSION}([.,]0+)?", version):
-            raise InputError(
-                f"{table.path} has format version {version}: upgrade phrasesim to read it"
-            )
+    for version in set(_cells(table, "formatversion")):
+        if version.isdecimal() and int(version) > SURVEY_FORMAT_VERSION:
+            raise InputError(f"{table.path} has format version {version}: upgrade phrasesim")
 
 
 def _qualtrics(table: Table, stimuli: pd.DataFrame) -> Columns:

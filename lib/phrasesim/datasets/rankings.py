@@ -101,7 +101,7 @@ def _files(paths: Iterable[str | Path]) -> list[Path]:
 def _typed(raw: pd.DataFrame) -> pd.DataFrame:
     table = raw.assign(
         participant=to_labels(raw["participant"]).astype(str),
-        task=raw["task"].str.casefold(),
+        task=to_labels(raw["task"]).astype(str),
         item=to_labels(raw["item"]).astype(str),
         condition=raw["condition"].map({n: condition_code(n) for n in raw["condition"].unique()}),
         position=to_numbers(raw["position"]),

@@ -6,7 +6,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from phrasesim.datasets.tables import Table, has_columns, normal_name, read_table, to_labels
+from phrasesim.datasets.tables import (
+    Table,
+    has_columns,
+    keywords,
+    normal_name,
+    read_table,
+    to_labels,
+)
 from phrasesim.errors import InputError
 from phrasesim.files import DATA
 
@@ -126,10 +133,10 @@ def in_order(conditions: Iterable[str]) -> list[str]:
 
 
 def _slots(table: Table) -> pd.DataFrame:
-    slots = pd.DataFrame({slot: table.phrases(slot).str.lower() for slot in SLOTS})
+    slots = pd.DataFrame({slot: keywords(table.phrases(slot)) for slot in SLOTS})
     for name in ("converse", "bare"):
         column = table.column(name)
-        slots[name] = "" if column is None else column.str.lower()
+        slots[name] = "" if column is None else keywords(column)
     usual = slots["preposition"].map(CONVERSES)
     slots["converse"] = slots["converse"].where(slots["converse"] != "", usual)
     table.refuse(

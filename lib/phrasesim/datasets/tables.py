@@ -8,6 +8,7 @@ import unicodedata
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 
 import pandas as pd
@@ -16,6 +17,7 @@ from phrasesim.errors import InputError
 
 MAX_FILE_BYTES = 200_000_000
 MAX_ROWS = 2_000_000
+MAX_CELLS = 30_000_000
 MAX_PHRASE_CHARACTERS = 2_000
 TITLE_ROWS = 30
 
@@ -26,7 +28,7 @@ _MARKED_AS_TEXT = ("'=", "'+", "'-", "'@")
 
 def normal_name(name: str) -> str:
     """A column or condition name without case, spaces or punctuation."""
-    return re.sub(r"[\W_]+", "", name.casefold())
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 @dataclass(frozen=True)
@@ -74,10 +76,16 @@ def to_numbers(cells: pd.Series) -> pd.Series:
     return pd.Series(numbers.to_numpy(float)[codes], cells.index)
 
 
+def keywords(cells: pd.Series) -> pd.Series:
+    """Names as typed, less their case, their width and a final full stop."""
+    return cells.str.normalize("NFKC").str.lower().str.rstrip(".")
+
+
 def to_labels(cells: pd.Series) -> pd.Series:
     """Identifiers without case, as integers if all are: a spreadsheet may turn 7 into `7.0`."""
     codes, distinct = pd.factorize(cells)
-    labels = pd.Series(distinct, dtype=str).str.casefold()
+    labels = keywords(pd.Series(distinct, dtype=str))
+    labels = labels.str.replace(r"^\d(\.\d+)?e\+0\d$", lambda m: f"{float(m[0]):.0f}", regex=True)
     labels = labels.str.replace(r"^'?0*(\d+?)(?:[.,]0{1,2})?$", r"\1", regex=True)
     if labels.str.fullmatch(r"\d{1,15}").all():
         labels = labels.astype(int)
@@ -167,8 +175,8 @@ def _delimited(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, Row
     lines = io.StringIO(text, newline="")
     # Tab-separated text seldom quotes its cells, and its sentences may open with a quotation mark.
     quoted = delimiter != "\t" or not re.search(r'(?m)(^|\t)"[^"\t\n]*"[^"\t\r\n]', text)
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, quoting=quoting)
+    quote = '"' if quoted else None
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, quotechar=quote)
     number = 0
     try:
         for number, row in enumerate(reader, 1):
@@ -187,9 +195,7 @@ def _sheets(path: Path, data: bytes) -> Iterator[Iterator[tuple[int, Row]]]:
         return _tidy(str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell))
 
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > 2 * MAX_FILE_BYTES:
-                raise InputError(f"{path} unpacks to more than {2 * MAX_FILE_BYTES // 10**6} MB")
+        _check_workbook_size(path, data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for name in book.sheet_names:
             rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
@@ -199,6 +205,20 @@ def _sheets(path: Path, data: bytes) -> Iterator[Iterator[tuple[int, Row]]]:
             yield ((number, row) for number, row in enumerate(texts, 1) if any(row))
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"{path} is damaged, or is a zip archive and no workbook") from error
+
+
+def _check_workbook_size(path: Path, data: bytes) -> None:
+    """A small file can unpack to a large one, or reach to a stray cell in the far corner."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(entry.file_size for entry in archive.infolist()) > 2 * MAX_FILE_BYTES:
+            raise InputError(f"{path} unpacks to more than {2 * MAX_FILE_BYTES // 10**6} MB")
+        for name in archive.namelist():
+            with archive.open(name) as part:
+                corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', part.read(4096))
+            if corner:
+                columns = reduce(lambda number, letter: 26 * number + letter - 64, corner[1], 0)
+                if columns * int(corner[2]) > MAX_CELLS:
+                    raise InputError(f"{path} spans more than the limit of {MAX_CELLS:,} cells")
 
 
 def _frame(path: Path, header: Row, rows: Iterator[tuple[int, Row]]) -> pd.DataFrame:

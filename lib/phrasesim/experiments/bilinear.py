@@ -37,11 +37,11 @@ def pair_kernel(x: Matrix, y: Matrix) -> Matrix:
     return (x @ x.T) * (y @ y.T)
 
 
-def folds(items: int, conditions: int, leave_out: str) -> Matrix:
+def folds(targets: Matrix, leave_out: str) -> Matrix:
     """A row of held-out pairs for each fold: one `pair`, or all those of one `item`."""
     if leave_out not in ("pair", "item"):
         raise InputError(f"leave out a 'pair' or an 'item', not {leave_out!r}")
-    return np.arange(items * conditions).reshape(-1, 1 if leave_out == "pair" else conditions)
+    return np.arange(targets.size).reshape((-1, 1) if leave_out == "pair" else targets.shape)
 
 
 def held_out_weights(kernel: Matrix, held_out: Matrix) -> Matrix:
@@ -73,7 +73,7 @@ def held_out_weights(kernel: Matrix, held_out: Matrix) -> Matrix:
 def cross_validate(x: Matrix, y: Matrix, rankings: pd.DataFrame, leave_out: str) -> pd.DataFrame:
     """Held-out predictions of people's mean ranks, a row an item."""
     targets = mean_ranks(rankings)
-    weights = held_out_weights(pair_kernel(x, y), folds(*targets.shape, leave_out))
+    weights = held_out_weights(pair_kernel(x, y), folds(targets, leave_out))
     predictions = weights @ targets.to_numpy().ravel()
     return pd.DataFrame(predictions.reshape(targets.shape), targets.index, targets.columns)
 
@@ -88,6 +88,6 @@ def permutation_null(
 ) -> Vector:
     """The cross-validated r after shuffling the conditions within each item, many times over."""
     targets = mean_ranks(rankings).to_numpy()
-    weights = held_out_weights(pair_kernel(x, y), folds(*targets.shape, leave_out))
+    weights = held_out_weights(pair_kernel(x, y), folds(targets, leave_out))
     shuffled = permute_within_rows(targets, permutations, seed).reshape(permutations, -1)
     return pearson(shuffled @ weights.T, shuffled)

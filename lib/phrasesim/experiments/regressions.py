@@ -75,7 +75,7 @@ REGRESSIONS = {"difference": difference, "ratio": ratio, "ridge": ridge, "low_ra
 def nested_cross_validate(learn: Learner, rankings: pd.DataFrame) -> pd.DataFrame:
     """Leave one item out; choose the setting by five-fold cross-validation on the other items."""
     table = mean_ranks(rankings)
-    targets, items = table.to_numpy().ravel(), folds(*table.shape, "item")
+    targets, items = table.to_numpy().ravel(), folds(table, "item")
 
     def predict(train: Vector, test: Vector) -> Matrix:
         mean = targets[train].mean()

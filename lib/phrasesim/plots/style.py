@@ -31,11 +31,17 @@ def use_style() -> None:
 
 
 def panels(
-    rows: int = 1, columns: int = 1, height: float = 3.4, **shared: bool
+    rows: int = 1, columns: int = 1, height: float = 3.4, sharex: bool = False, sharey: bool = False
 ) -> tuple[Figure, list[Axes]]:
     """A figure that is shown only if a cell returns it, and its axes in reading order."""
     figure, axes = plt.subplots(
-        rows, columns, figsize=(WIDTH, height), layout="constrained", squeeze=False, **shared
+        rows,
+        columns,
+        figsize=(WIDTH, height),
+        layout="constrained",
+        squeeze=False,
+        sharex=sharex,
+        sharey=sharey,
     )
     plt.close(figure)
     return figure, list(axes.ravel())

@@ -116,7 +116,6 @@ def _within_budget(tensor: csr_array, first: Vector, cells: int) -> csr_array:
 
 def train_dm(workspace: Workspace, settings: DmSettings, path: Path) -> None:
     encoded, word_freq = encoded_shards(workspace, settings.max_words)
-    vocabulary.check_size(word_freq)
     parses = parsed_shards(workspace, workspace.shards[: len(encoded)])
     parser = load_parser(pipeline_name()).version
     shards = workspace.derive(workspace.step("tuples", parser=parser), _extract, parses)

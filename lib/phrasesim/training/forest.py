@@ -15,7 +15,6 @@ from phrasesim.spaces.syntax import write_syntax
 from phrasesim.text.parser import load_parser, pipeline_name
 from phrasesim.text.phrases import from_parse
 from phrasesim.text.trees import to_shape
-from phrasesim.training import vocabulary
 from phrasesim.training.encoding import encoded_shards
 from phrasesim.training.parsing import parsed_shards, read_parses
 from phrasesim.training.workspace import Workspace
@@ -85,8 +84,7 @@ def _tree_lines(shard: bytes) -> bytes:
 
 def forests(workspace: Workspace, space: Space, max_words: int) -> tuple[Forest, Forest]:
     """Training trees, and every tenth sentence's held out."""
-    encoded, freq = encoded_shards(workspace, max_words)
-    vocabulary.check_size(freq)
+    encoded, _ = encoded_shards(workspace, max_words)
     parses = parsed_shards(workspace, workspace.shards[: len(encoded)])
     folder = workspace.step("trees", parser=load_parser(pipeline_name()).version)
     shards = workspace.derive(folder, _tree_lines, parses)

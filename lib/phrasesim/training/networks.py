@@ -10,7 +10,6 @@ import numpy as np
 import optax
 from tqdm import tqdm
 
-from phrasesim.arrays import Matrix
 from phrasesim.models.networks import MVRNN, MVRNN_ARRAYS, layers_to_arrays, random_layers
 from phrasesim.spaces.modelfile import Arrays, Record, pack_words, write_model
 from phrasesim.spaces.space import Space, unit_length
@@ -70,12 +69,16 @@ def _fit(
     optimizer = optax.adam(optax.linear_schedule(settings.rate, 0, settings.steps))
 
     @jax.jit
-    def errors(parameters: Parameters, table: Matrix, batch: Batch) -> tuple[jax.Array, jax.Array]:
-        error, of_zeros = jax.vmap(objective, (None, None, 0, 0, 0))(parameters, table, *batch)
+    def errors(
+        parameters: Parameters, table: jax.Array, batch: Batch
+    ) -> tuple[jax.Array, jax.Array]:
+        error, of_zeros = jax.vmap(objective, (None, None, 0, 0, 0))(
+            parameters, table, *map(jax.numpy.asarray, batch)
+        )
         return error.mean(), of_zeros.mean()
 
     @jax.jit
-    def descend(parameters: Parameters, moments: Any, table: Matrix, batch: Batch) -> Any:
+    def descend(parameters: Parameters, moments: Any, table: jax.Array, batch: Batch) -> Any:
         gradient, _ = jax.grad(errors, has_aux=True)(parameters, table, batch)
         change, moments = optimizer.update(gradient, moments)
         return optax.apply_updates(parameters, change), moments
@@ -108,7 +111,7 @@ def _fit(
 
 def _describe(space: Space, settings: NetworkSettings) -> Record:
     # The digest keeps a checkpoint from being resumed on retrained vectors.
-    digest = hashlib.sha256(np.ascontiguousarray(space.matrix)).hexdigest()[:16]
+    digest = hashlib.sha256(space.matrix.tobytes()).hexdigest()[:16]
     return asdict(settings) | {"space": space.name, "dim": space.dim, "space_digest": digest}
 
 

@@ -93,8 +93,16 @@ def _thread_round(
     noise = rng.integers(UNKNOWN, len(embeddings) - 1, ROUND)
     ngrams = draw_ngrams(text, ends, noise, settings.window)[:quota]
     network = {name: parameters[name].copy() for name in NETWORK}
-    rates = [np.float32(r * remaining) for r in (settings.embedding_rate, settings.network_rate)]
-    loss = descend(ngrams, embeddings, *network.values(), *rates, settings.batch)
+    loss = descend(
+        ngrams,
+        embeddings,
+        network["hidden"],
+        network["bias"],
+        network["output"],
+        np.float32(settings.embedding_rate * remaining),
+        np.float32(settings.network_rate * remaining),
+        settings.batch,
+    )
     return network, len(ngrams), loss
 
 
@@ -115,7 +123,6 @@ def fit_nlm(
 ) -> tuple[Space, Record, Checkpoint]:
     """The embeddings, their record, and the checkpoint to discard once they are stored."""
     shards, freq = encoded_shards(workspace)
-    vocabulary.check_size(freq)
     needed, benchmarks = vocabulary.benchmark_words(vocabulary.SHORT_BENCHMARKS)
     words = vocabulary.choose(vocabulary.by_frequency(freq), settings.words, needed)
     checkpoint = Checkpoint(workspace.step(name, benchmarks=benchmarks, **asdict(settings)))

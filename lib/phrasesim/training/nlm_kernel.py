@@ -86,7 +86,7 @@ def descend(
                 loss += output[j] * (_hardtanh(base + corrupt) - _hardtanh(base + true))
             if loss <= 0:
                 continue
-            total += loss
+            total += float(loss)
             for j in range(units):
                 base = shared[i, j] + bias[j]
                 true, corrupt = base + own[2 * i, j], base + own[2 * i + 1, j]

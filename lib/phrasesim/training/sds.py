@@ -94,7 +94,6 @@ def count_cooccurrences(
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS  # too slow for each worker
 
     shards, freq = encoded_shards(workspace, settings.max_words)
-    vocabulary.check_size(freq)
     needed, benchmarks = vocabulary.benchmark_words(settings.benchmarks)
     if lemmas:
         forms, freq = freq, Counter()

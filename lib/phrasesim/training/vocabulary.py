@@ -8,10 +8,8 @@ import pandas as pd
 
 from phrasesim.datasets import benchmarks
 from phrasesim.datasets.stimuli import load_stimuli
-from phrasesim.errors import DataUnavailableError, InputError
+from phrasesim.errors import DataUnavailableError
 from phrasesim.text.tokens import tokenize
-
-FEWEST_WORDS = 100
 
 log = logging.getLogger(__name__)
 
@@ -48,11 +46,3 @@ def by_frequency(freq: Mapping[str, int]) -> list[str]:
 
 def choose(ranked: list[str], commonest: int, needed: Collection[str]) -> list[str]:
     return ranked[:commonest] + [word for word in ranked[commonest:] if word in needed]
-
-
-def check_size(freq: Mapping[str, int]) -> None:
-    if (total := sum(freq.values())) < FEWEST_WORDS or len(freq) < 3:
-        raise InputError(
-            f"the corpus is too small to train on: {total} words, {len(freq)} of them distinct "
-            f"(it needs {FEWEST_WORDS} and 3 at the very least)"
-        )

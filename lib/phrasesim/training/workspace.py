@@ -12,10 +12,12 @@ from tqdm import tqdm
 
 from phrasesim.errors import InputError
 from phrasesim.files import atomic
+from phrasesim.text.tokens import tokenize
 from phrasesim.training.corpus import Corpus
 from phrasesim.training.parallel import Workers
 
 FORMAT_VERSION = 1
+FEWEST_WORDS = 100
 SHARD_CHARACTERS = 1_500_000
 
 
@@ -75,19 +77,21 @@ class Workspace:
         return [folder / path.name for path in inputs]
 
     def _cut(self, folder: Path, done: Path) -> None:
-        count = 0
+        count = words = 0
         try:
             for text in tqdm(_gather(self.corpus.passages()), "reading", unit="shard"):
                 with atomic(folder / f"{count:06}") as scratch:
                     scratch.write_bytes(text.encode())
                 count += 1
+                words += len(tokenize(text)) if words < FEWEST_WORDS else 0
+            if words < FEWEST_WORDS:
+                size = f"too small: {words} words, of at least {FEWEST_WORDS}" if count else "empty"
+                raise InputError(f"the corpus {self.corpus.path} is {size}")
         except InputError:
             # The user will mend the corpus, and these shards would then be refused as another's.
             for number in range(count):
                 (folder / f"{number:06}").unlink()
             raise
-        if not count:
-            raise InputError(f"the corpus {self.corpus.path} is empty")
         with atomic(done) as scratch:
             scratch.write_text(str(count))
 

@@ -1,14 +1,12 @@
 """A verdict on each claim of the two papers, by rules that only read the chapters' results."""
 
-from collections.abc import Callable, Iterable
-
 import pandas as pd
 
 from phrasesim.experiments import results
 from phrasesim.experiments.scorecard import blacoe, gershman
 from phrasesim.experiments.scorecard.verdicts import Row
 
-RULES: dict[str, Callable[[], Row | Iterable[Row]]] = {**gershman.RULES, **blacoe.RULES}
+RULES = {rule.__name__.upper(): rule for rule in (*gershman.RULES, *blacoe.RULES)}
 
 _RANKING_COLUMNS = ["model", "space", "distance", "method", "cohort", *"MPAN", "r", "low", "high"]
 

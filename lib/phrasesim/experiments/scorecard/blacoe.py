@@ -6,7 +6,7 @@ import pandas as pd
 
 from phrasesim.datasets import published
 from phrasesim.experiments import results
-from phrasesim.experiments.scorecard.verdicts import AGREES, REPRODUCED, Row, verdict
+from phrasesim.experiments.scorecard.verdicts import AGREES, REPRODUCED, Row, Rule, verdict
 from phrasesim.labels import label
 
 CORPUS = "open corpus for the BNC"
@@ -309,7 +309,4 @@ def b15() -> Row:
     )
 
 
-RULES = {
-    f"B{n}": rule
-    for n, rule in enumerate([b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15], 1)
-}
+RULES: list[Rule] = [b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15]

@@ -11,6 +11,7 @@ from phrasesim.experiments.scorecard.verdicts import (
     REPRODUCED,
     UNTESTABLE,
     Row,
+    Rule,
     verdict,
 )
 
@@ -173,4 +174,4 @@ def g9() -> Row:
     )
 
 
-RULES = {f"G{n}": rule for n, rule in enumerate([g1, g2, g3, g4, g5, g6, g7, g8, g9], 1)}
+RULES: list[Rule] = [g1, g2, g3, g4, g5, g6, g7, g8, g9]

@@ -1,5 +1,6 @@
 """The five verdicts, and one row of the scorecard."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,3 +38,6 @@ class Row:
 
 def verdict(holds: object, if_so: str = AGREES) -> str:
     return if_so if holds else DIFFERS
+
+
+Rule = Callable[[], Row | Iterable[Row]]

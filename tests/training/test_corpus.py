@@ -1,0 +1,127 @@
+import bz2
+import gzip
+import io
+import lzma
+import tarfile
+import zipfile
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from phrasesim.text.tokens import split_sentences, tokenize
+from phrasesim.training import corpus as corpora
+from phrasesim.training.corpus import Corpus
+from phrasesim.training.encoding import BOUNDARY, encode
+
+TEXT = "The café was\n  open. Mr. Ash came\nin.\n\nHe sat down.\n"
+SENTENCES = [["the", "café", "was", "open"], ["mr", "ash", "came", "in"], ["he", "sat", "down"]]
+
+
+def sentences(path, **options):
+    passages = Corpus(path, **options).passages()
+    return [tokenize(sentence) for passage in passages for sentence in split_sentences(passage)]
+
+
+def zipped(data):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr("a/text.gz", gzip.compress(data))
+        archive.writestr("__MACOSX/a/._text", b"\0\0")
+    return buffer.getvalue()
+
+
+def tarred(data):
+    buffer, info = io.BytesIO(), tarfile.TarInfo("./text.txt")
+    info.size = len(data)
+    with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
+        archive.addfile(info, io.BytesIO(data))
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    "pack", [bytes, gzip.compress, bz2.compress, lzma.compress, zipped, tarred]
+)
+@pytest.mark.parametrize(
+    ("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r"), ("utf-16", "\r\n")]
+)
+def test_any_packing_gives_the_same_sentences(tmp_path, pack, encoding, newline):
+    (tmp_path / "corpus").write_bytes(pack(TEXT.replace("\n", newline).encode(encoding)))
+    assert sentences(tmp_path / "corpus") == SENTENCES
+
+
+def test_blocks_are_cut_between_sentences(tmp_path, monkeypatch):
+    monkeypatch.setattr(corpora, "BLOCK_CHARACTERS", 41)
+    (tmp_path / "long.txt").write_text(TEXT * 20, encoding="utf-8")
+    assert sentences(tmp_path) == SENTENCES * 20
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<doc id="1" title="Cats">\nCats\n\nCats purr.\nA list\n</doc>\n',
+        "cats\ncats purr\na list\n",
+    ],
+)
+def test_a_line_end_ends_a_sentence_in_wiki_or_unpunctuated_text(tmp_path, text):
+    (tmp_path / "text").write_text(text)
+    assert sentences(tmp_path) == [["cats"], ["cats", "purr"], ["a", "list"]]
+
+
+def test_a_named_encoding(tmp_path):
+    (tmp_path / "old.txt").write_bytes(TEXT.encode("cp1252"))
+    assert sentences(tmp_path, encoding="cp1252") == SENTENCES
+
+
+def encoded_sentences(text):
+    words, ids = encode(text)
+    return [
+        part.split() for part in " ".join(words[n] for n in ids).split(BOUNDARY) if part.strip()
+    ]
+
+
+@given(
+    st.lists(
+        st.sampled_from([*"aZ9 .?\n\"'_é—’İΣ\u00a0\u0301", "Mr", "word", ". ", "\n\n"]), max_size=60
+    ).map("".join)
+)
+def test_the_fast_encoder_is_the_tokeniser(text):
+    assert encoded_sentences(text) == [tokenize(sentence) for sentence in split_sentences(text)]
+
+
+def test_the_encoder_outgrows_its_first_table():
+    words = [f"w{n}" for n in range(70_000)] * 2
+    assert encoded_sentences(" ".join(words)) == [words]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "is empty"),
+        (b"Too few words.", "too small"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
+        (TEXT.encode("cp1252") * 20, "--encoding"),
+        (gzip.compress(TEXT.encode() * 20)[:-20], "cut off"),
+    ],
+    ids=["empty", "tiny", "binary", "encoding", "cut"],
+)
+def test_a_bad_corpus_gets_a_message_and_the_mended_one_trains(
+    tmp_path, run, text, content, message
+):
+    command = (
+        "train",
+        "sds",
+        "--corpus",
+        tmp_path / "text",
+        "--out",
+        tmp_path / "out",
+        "--workers",
+        1,
+    )
+    (tmp_path / "text").write_bytes(content)
+    status, _, error = run(*command)
+    assert status == 2
+    assert message in error.splitlines()[-1]
+    assert not (tmp_path / "out" / "sds.npz").exists()
+    (tmp_path / "text").write_text(text)
+    assert run(*command)[0] == 0

@@ -1,0 +1,124 @@
+import jax.numpy as jnp
+import numpy as np
+import pytest
+
+from phrasesim import Composer, Space, load_network, load_space
+from phrasesim.models.networks import MVRNN, MVRNN_ARRAYS, RAE, random_layers
+from phrasesim.spaces import read_record
+from phrasesim.spaces.space import unit_length
+from phrasesim.text.phrases import Phrase
+from phrasesim.text.trees import to_shape
+from phrasesim.training import forest, networks, objectives, resume
+
+SPACE = Space(list("abcde"), unit_length(np.random.default_rng(0).normal(size=(5, 4))))
+PHRASE = Phrase("a unknown b c d e", (((0, 1), 2), ((3, 4), 5)))
+LINE = f"{to_shape(PHRASE.tree)}\t{PHRASE}\t{' '.join(['NN'] * 6)}"
+
+
+@pytest.fixture
+def padded():
+    """The phrase as the second tree of a forest, padded to eight words."""
+    trees = forest.Forest.grow(["ww+\te d\tNN NN", LINE], SPACE)
+    return [jnp.asarray(array[0]) for array in trees.batch(np.array([len(trees.sizes) - 1]), 8)]
+
+
+def test_the_autoencoders_objectives_by_hand(padded):
+    rng = np.random.default_rng(0)
+    parameters = {"encoder": random_layers([8, 6, 4], rng), "decoder": random_layers([4, 8], rng)}
+    rae = RAE(parameters["encoder"])
+    *words, ab, _, cde, root = rae.nodes(Composer(SPACE, rae).leaves(PHRASE))
+
+    def decode(parent):
+        return np.tanh(parameters["decoder"][0][0] @ parent).reshape(2, 4)
+
+    table = jnp.asarray(SPACE.matrix)
+    assert objectives.plain(parameters, table, *padded)[0] == pytest.approx(
+        ((decode(root) - [ab, cde]) ** 2).sum() / 2, rel=1e-5
+    )
+    left, right = decode(root)
+    unfolded = np.vstack([decode(left), decode(decode(right)[0]), decode(right)[1]])
+    assert objectives.unfolding(parameters, table, *padded)[0] == pytest.approx(
+        ((unfolded - words) ** 2).sum() / 2, rel=1e-5
+    )
+
+
+def test_the_mvrnn_in_jax_is_the_one_in_numpy(padded):
+    rng = np.random.default_rng(0)
+    shapes = dict(zip(MVRNN_ARRAYS, [(4, 8), (4, 8), (3, 4, 2), (3, 2, 4), (3, 4)], strict=True))
+    arrays = {name: rng.normal(0, 0.5, shape) for name, shape in shapes.items()}
+    words, children, _ = padded
+    slots = objectives.mvrnn_slots(
+        {k: jnp.asarray(a) for k, a in arrays.items()},
+        jnp.asarray(SPACE.matrix)[words],
+        words,
+        children,
+    )
+    expected = Composer(SPACE, MVRNN(words=list("abc"), **arrays))([PHRASE])[0]
+    assert np.asarray(slots[8 + 3]) == pytest.approx(expected, abs=1e-5)
+
+
+def test_training_learns_and_resumes_exactly(workspace, tmp_path, monkeypatch):
+    trees = forest.Forest.grow(["ww+\ta b\tNN NN", "ww+\tc d\tNN NN"], SPACE)
+    monkeypatch.setattr(networks, "forests", lambda *_: (trees, trees))
+    settings = networks.NetworkSettings(steps=60, batch=4, rate=0.05)
+    networks.train_rae(workspace("unbroken"), SPACE, "plain", settings, tmp_path / "unbroken.npz")
+    assert read_record(tmp_path / "unbroken.npz")["held_out"]["trained"]["relative"] < 0.05
+
+    real = resume.Checkpoint.save
+
+    def save_and_stop(self, progress, arrays):
+        real(self, progress, arrays)
+        if progress["done"] == 30:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(resume, "SECONDS_BETWEEN_SAVES", 0)
+    monkeypatch.setattr(resume.Checkpoint, "save", save_and_stop)
+    with pytest.raises(KeyboardInterrupt):
+        networks.train_rae(workspace(), SPACE, "plain", settings, tmp_path / "rae.npz")
+    networks.train_rae(workspace(), SPACE, "plain", settings, tmp_path / "rae.npz")
+    assert (tmp_path / "rae.npz").read_bytes() == (tmp_path / "unbroken.npz").read_bytes()
+
+
+def test_train_all_makes_every_shipped_file_and_skips_them_the_second_time(
+    corpus, parser, msrpc, root, tmp_path, run, monkeypatch
+):
+    monkeypatch.setattr(forest, "load_paraphrases", lambda: msrpc.head(3))
+    monkeypatch.setattr(networks, "HELD_OUT_BATCHES", 2)
+    # One width of batch means one compilation for each network.
+    real = networks.Sampler.__init__
+    monkeypatch.setattr(
+        networks.Sampler,
+        "__init__",
+        lambda self, trees, s: real(self, trees, networks.replace(s, longest=2)),
+    )
+    out = tmp_path / "out"
+    command = (
+        "train",
+        "all",
+        "--corpus",
+        corpus,
+        "--out",
+        out,
+        "--updates",
+        "1e4",
+        "--steps",
+        20,
+        "--workers",
+        1,
+    )
+    assert run(*command)[0] == 0
+
+    def models(folder):
+        return {
+            path.relative_to(folder)
+            for path in folder.rglob("*.json")
+            if "checkpoints" not in path.parts
+        }
+
+    assert models(out) == models(root / "data" / "models")
+    for name in ("rae-nlm-unfolding", "mvrnn"):
+        errors = read_record(out / f"{name}.npz")["held_out"]
+        assert errors["trained"]["error"] < errors["untrained"]["error"]
+        model = Composer(load_space(out / "nlm-100.npz"), load_network(out / f"{name}.npz"))
+        assert not np.allclose(*model(["old cat", "cat old"]))
+    assert "wrote" not in run(*command)[2]
