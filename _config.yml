@@ -12,9 +12,6 @@ bibtex_bibfiles: [chapters/references.bib]
 parse:
   myst_enable_extensions: [colon_fence, deflist, dollarmath]
 
-html:
-  extra_footer: Text under CC BY 4.0, code under the MIT licence. Data keep their own terms.
-
 sphinx:
   extra_extensions: [phrasesim.book.extension, sphinx_exercise, sphinx-mathjax-offline]
   config:
@@ -26,3 +23,5 @@ sphinx:
       navbar_persistent: []
       use_download_button: true
       home_page_in_toc: true
+      extra_footer: Text under CC BY 4.0, code under the MIT licence. Data keep their own terms.
+    html_context: {default_mode: auto}

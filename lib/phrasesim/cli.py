@@ -122,11 +122,11 @@ _SETTINGS: dict[str, tuple[str, str, dict]] = {
     "words": ("sds dm nlm all", "how many of the commonest words get a vector (30,000)", _COUNT),
     "contexts": ("sds all", "the SDS's dimensions (2,000)", _COUNT),
     "window": ("sds nlm", "words each side for the SDS (5); n-gram length for the NLM (4)", _COUNT),
-    "lemmas": ("sds", "count lemmas, not word forms", {"action": "store_true"}),
+    "forms": ("sds", "count word forms, not lemmas", {"action": "store_true"}),
     "max_words": ("sds dm rae mvrnn", "use a sample of about this many words", _COUNT),
     "dim": ("nlm", "dimensions of the embeddings (50)", _COUNT),
     "updates": (
-        "nlm checks all",
+        "nlm grid all",
         "n-grams to train on (the paper's 1.51e9 at 50-d, else 7.9e8)",
         _COUNT,
     ),
@@ -134,7 +134,7 @@ _SETTINGS: dict[str, tuple[str, str, dict]] = {
     "form": ("rae", "one form only", {"choices": ("plain", "unfolding", "hidden")}),
     "steps": ("rae mvrnn all", "batches of constituents to train on", _COUNT),
     "seed": (
-        "sds dm nlm rae mvrnn checks all",
+        "sds dm nlm rae mvrnn grid all",
         "the random seed (0)",
         {**_COUNT, "type": lambda text: _whole_number(text, 0)},
     ),
@@ -146,7 +146,8 @@ _STEPS = {
     "rae": "the recursive autoencoders",
     "mvrnn": "the matrix-vector network",
     "syntax": "trees and tags for MSRPC's sentences",
-    "checks": "the small models behind the chapters' checks",
+    "checks": "small SDSs on less text and on word forms",
+    "grid": "short runs of the language model, to compare settings",
     "all": "all of these",
 }
 

@@ -94,14 +94,15 @@ def show(table: pd.DataFrame, digits: int = 3, index: str | None = None) -> None
 def show_verdicts(*claims: str) -> None:
     """The scorecard's rows for some claims, without the single cells of tables."""
     rows = scorecard.judge(*claims).query("id in @claims")
-    show(scorecard_cells(rows))
+    show(_scorecard_cells(rows))
 
 
-def scorecard_cells(rows: pd.DataFrame) -> pd.DataFrame:
-    bounds = rows[["low", "high"]].map(_text, digits=2)
-    ours = rows["ours"].where(
-        rows["low"].isna(), rows["ours"] + " [" + bounds["low"] + ", " + bounds["high"] + "]"
-    )
+def _scorecard_cells(rows: pd.DataFrame) -> pd.DataFrame:
+    ours = [
+        text if np.isnan(low) else f"{text} [{_text(low, n)},\u00a0{_text(high, n)}]"
+        for text, low, high in rows[["ours", "low", "high"]].to_numpy()
+        for n in [len(text.rpartition(".")[2])]
+    ]
     columns = {
         "id": "ID",
         "claim": "claim",
@@ -115,7 +116,7 @@ def scorecard_cells(rows: pd.DataFrame) -> pd.DataFrame:
 
 def show_scorecard(rows: pd.DataFrame) -> None:
     """Like `show_verdicts`, with each ID a link that the build resolves and checks."""
-    cells = scorecard_cells(rows).map(lambda text: text.replace("[", r"\[").replace("|", r"\|"))
+    cells = _scorecard_cells(rows).map(lambda text: text.replace("[", r"\[").replace("|", r"\|"))
     cells["ID"] = "[" + cells["ID"] + "](#" + rows["section"] + ")"
     cells["verdict"] = "**" + cells["verdict"] + "**"
     lines = [list(map(label, cells)), ["---"] * cells.shape[1], *cells.to_numpy()]

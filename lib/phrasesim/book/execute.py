@@ -71,7 +71,8 @@ def run_notebook(path: Path, results: Path) -> Run:
     except CellExecutionError as error:
         if error.ename == DataUnavailableError.__name__:
             return Run(committed, time.monotonic() - started, error.evalue.partition(":")[0])
-        raise BuildError(f"{path.name} failed: {error.ename}: {error.evalue}\n{error}") from None
+        details = re.sub(r"\x1b\[[\d;]*m", "", str(error))
+        raise BuildError(f"{path.name} failed: {error.ename}: {error.evalue}\n{details}") from None
     except DeadKernelError:
         raise BuildError(
             f"{path.name} failed: its kernel died, perhaps for lack of memory"

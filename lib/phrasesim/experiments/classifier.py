@@ -16,6 +16,7 @@ from phrasesim.arrays import Matrix, Vector
 from phrasesim.stats import bootstrap
 
 DEVELOPMENT_SHARE = 0.2
+BLOCK_VARIANCE = 0.01
 
 
 def split_rows(pairs: pd.DataFrame, seed: int = 0) -> dict[str, Vector]:
@@ -35,15 +36,28 @@ def standardize(features: Matrix, train: Vector) -> Matrix:
 
 
 def scale_block(block: Matrix | sparse.csr_array, train: Vector) -> Matrix | sparse.csr_array:
-    """A whole block to a total variance of 1 on the training rows, like one standardised feature.
+    """A whole block to a total variance of `BLOCK_VARIANCE` on the training rows.
 
-    Standardising each of its thousands of columns would let it drown the four `other` features.
-    A sparse block is not centred, which would fill it.
+    Standardising each of its thousands of columns would let it drown the four `other` features,
+    and even at a total variance of 1 it overfits the development split. A sparse block is not
+    centred, which would fill it.
     """
     rows = block[train]
     mean = rows.mean(axis=0)
-    spread = np.sqrt(max((rows**2).sum() / len(train) - (mean**2).sum(), 0)) or 1.0
-    return block / spread if sparse.issparse(block) else (block - mean) / spread
+    variance = (rows**2).sum() / len(train) - (mean**2).sum()
+    factor = float(np.sqrt(BLOCK_VARIANCE / variance)) if variance > 0 else 1.0
+    scaled = block if sparse.issparse(block) else block - mean
+    return (scaled * factor).astype(np.float32)
+
+
+def _as_sparse(block: Matrix | sparse.csr_array) -> sparse.csr_array:
+    """Keeps a dense block's zeros: looking for them costs more time and memory than the fit."""
+    if sparse.issparse(block):
+        return block
+    rows, columns = block.shape
+    indices = np.tile(np.arange(columns, dtype=np.int32), rows)
+    starts = np.arange(rows + 1, dtype=np.int32) * columns
+    return sparse.csr_array((block.ravel(), indices, starts), block.shape)
 
 
 def fit_predict(
@@ -57,8 +71,8 @@ def fit_predict(
 
     def rows(numbers: Vector) -> Matrix | sparse.csr_array:
         if any(map(sparse.issparse, blocks)):
-            return sparse.hstack([sparse.csr_array(block[numbers]) for block in blocks], "csr")
-        return np.hstack([block[numbers] for block in blocks])
+            return sparse.hstack([_as_sparse(block[numbers]) for block in blocks], "csr", float)
+        return np.hstack([block[numbers] for block in blocks], dtype=float)
 
     svm = LinearSVC(C=c, dual=False).fit(rows(train), labels[train])
     if svm.n_iter_ >= svm.max_iter:

@@ -73,6 +73,7 @@ def pair_features(encode: Encoder, task: Task) -> Blocks:
     """
     x, y = map(unit_length, encode_pairs(encode, task.first, task.second))
     other = np.column_stack([cosine(x, y), task.surface])
+    x, y = x.astype(np.float32), y.astype(np.float32)
     if np.count_nonzero(x) < x.size / 4:
         x, y = sparse.csr_array(x), sparse.csr_array(y)
     con = sparse.hstack([x, y], "csr") if sparse.issparse(x) else np.hstack([x, y])

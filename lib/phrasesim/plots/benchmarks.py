@@ -145,7 +145,7 @@ def two_tasks(phrases: pd.DataFrame, ranking: pd.DataFrame) -> Figure:
         axes, (phrases, ranking), titles, ("ρ", "r"), strict=True
     ):
         colors = [SERIES_COLORS[0] if value > 0 else SERIES_COLORS[1] for value in table["value"]]
-        panel.barh(table["model"], table["value"], color=colors)
+        panel.barh(table["model"], table["value"], color=colors, alpha=0.65)
         panel.hlines(table["model"], table["low"], table["high"], INK)
         panel.axvline(0, color=INK, linewidth=1)
         panel.set(title=title, xlabel=f"Correlation with people ({measure})", xlim=(-1, 1))

@@ -42,7 +42,9 @@ def _scatter(axes: Axes, pairs: pd.DataFrame, xlabel: str, ylabel: str) -> None:
     middle = pairs["first"].mean()
     axes.axline((middle, middle), slope=1, color=FAINT, zorder=0)
     axes.set(xlabel=xlabel, ylabel=ylabel)
-    axes.legend(title="Condition", handletextpad=0)
+    axes.legend(
+        loc="lower center", bbox_to_anchor=(0.5, 1), ncols=4, handletextpad=0, columnspacing=0.8
+    )
 
 
 def human_means(cohorts: Mapping[str, pd.DataFrame]) -> Figure:

@@ -53,4 +53,6 @@ def colors_of(conditions: Iterable[str]) -> list[str]:
 
 def legend_above(figure: Figure, axes: Axes) -> None:
     handles, labels = axes.get_legend_handles_labels()
-    figure.legend(handles, labels, loc="outside upper center", ncols=min(len(labels), 4))
+    figure.legend(
+        handles, labels, loc="outside upper center", ncols=min(len(labels), 5), columnspacing=1.2
+    )

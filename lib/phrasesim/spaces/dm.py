@@ -142,7 +142,7 @@ def _lookup(arrays: Arrays) -> list[tuple[str, str]]:
 
 
 def load_lemmas(name: str | Path = "dm") -> Lemmas:
-    return Lemmas(_lookup(read_model(name, "dm")[1]))
+    return Lemmas(_lookup(read_model(name, "dm", ["lookup_forms", "lookup_keys"])[1]))
 
 
 def load_memory(name: str | Path = "dm") -> DistributionalMemory:

@@ -47,17 +47,20 @@ def model_path(name: str | Path) -> Path:
 
 def read_record(name: str | Path) -> Record:
     """How a model was made: its corpus, settings and counts."""
-    return _read(model_path(name), only_record=True)[0]
+    return _read(model_path(name), only=())[0]
 
 
-def read_model(name: str | Path, kind: str) -> tuple[Record, Arrays]:
-    record, arrays = _read(model_path(name), only_record=False)
+def read_model(
+    name: str | Path, kind: str, only: Sequence[str] | None = None
+) -> tuple[Record, Arrays]:
+    """The record, and the arrays named in `only` or else all of them."""
+    record, arrays = _read(model_path(name), only)
     if record["kind"] != kind:
         raise InputError(f"{name} holds a model of kind {record['kind']!r}, not {kind!r}")
     return record, arrays
 
 
-def _read(path: Path, only_record: bool) -> tuple[Record, Arrays]:
+def _read(path: Path, only: Sequence[str] | None) -> tuple[Record, Arrays]:
     if not path.is_file():
         shipped = ", ".join(sorted(file.stem for file in MODELS.glob("*.npz")))
         raise InputError(f"{path} is neither a file nor a shipped model ({shipped})")
@@ -65,8 +68,8 @@ def _read(path: Path, only_record: bool) -> tuple[Record, Arrays]:
         with path.open("rb") as stream, np.lib.npyio.NpzFile(stream, allow_pickle=False) as archive:
             record = json.loads(archive["record"].tobytes())
             version = record["format_version"]
-            names = [] if only_record else [name for name in archive.files if name != "record"]
-            arrays = {name: archive[name] for name in names}
+            names = [name for name in archive.files if only is None or name in only]
+            arrays = {name: archive[name] for name in names if name != "record"}
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError) as error:
         raise InputError(f"{path} is damaged, or is not a phrasesim model file") from error
     if version > FORMAT_VERSION:

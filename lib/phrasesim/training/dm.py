@@ -34,6 +34,7 @@ class DmSettings:
     dim: int = 100
     fibre_cells: int = 11_000_000
     max_words: int | None = None
+    left_out: tuple[str, ...] = ("be-v", "have-v")
 
 
 def _extract(shard: bytes) -> bytes:
@@ -124,7 +125,7 @@ def train_dm(workspace: Workspace, settings: DmSettings, path: Path) -> None:
     pairs = [(p.partition(" ")[0], p.partition(" ")[2]) for p in vocabulary.by_frequency(form_freq)]
     freq: Counter[str] = Counter()
     for form, name in pairs:
-        if not name.endswith(FUNCTION_WORD):
+        if not name.endswith(FUNCTION_WORD) and name not in settings.left_out:
             freq[name] += form_freq[f"{form} {name}"]
     candidates = Lemmas(pairs).candidates
 
@@ -149,7 +150,7 @@ def train_dm(workspace: Workspace, settings: DmSettings, path: Path) -> None:
         tensor, np.array([name in first for name in keys]), settings.fibre_cells
     )
 
-    known = set(keys)
+    known = {*keys, *settings.left_out}
     forms = {form for form, name in pairs if name in known}
     lookup = [(f, k) for f, k in pairs if k in known or (f in forms and k.endswith(FUNCTION_WORD))]
     fixed = tensor[:, contexts].toarray()

@@ -41,7 +41,7 @@ class Recipes:
             getattr(self, step)()
             return
         self.keep_finished = True
-        for name in ("dm", "sds", "nlm", "rae", "mvrnn", "checks"):
+        for name in ("dm", "sds", "nlm", "rae", "mvrnn", "checks", "grid"):
             getattr(self, name)()
         try:
             self.syntax()
@@ -49,7 +49,7 @@ class Recipes:
             log.warning("MSRPC's trees were not made: %s", error)
 
     def sds(self) -> None:
-        lemmas = self._lemmas() if self.options.get("lemmas") else {}
+        lemmas = {} if self.options.get("forms") else self._lemmas()
         self._make("sds", partial(train_sds, self.workspace, self._settings(SdsSettings()), lemmas))
 
     def dm(self) -> None:
@@ -83,12 +83,19 @@ class Recipes:
         self._make("msrpc-syntax", parse_paraphrases)
 
     def checks(self) -> None:
-        """Small models for the chapters' checks: a few rows of other SDSs, and the NLM grid."""
-        small = SdsSettings(words=0, benchmarks=("phrases", "wordsim353"))
+        """Other SDSs, with rows for the benchmark words alone: on less text, and on word forms."""
+        small, lemmas = (
+            SdsSettings(words=0, benchmarks=("phrases", "wordsim353", "simlex999")),
+            self._lemmas(),
+        )
         for millions in CURVE_MILLIONS:
             settings = replace(small, max_words=millions * 10**6)
-            self._make(f"checks/sds-{millions}m", partial(train_sds, self.workspace, settings, {}))
-        self._make("checks/sds-lemmas", partial(train_sds, self.workspace, small, self._lemmas()))
+            self._make(
+                f"checks/sds-{millions}m", partial(train_sds, self.workspace, settings, lemmas)
+            )
+        self._make("checks/sds-forms", partial(train_sds, self.workspace, small, {}))
+
+    def grid(self) -> None:
         updates = min(self.options.get("updates", GRID_UPDATES), GRID_UPDATES)
         grid = [
             replace(self._settings(NlmSettings()), dim=d, window=w, updates=updates)

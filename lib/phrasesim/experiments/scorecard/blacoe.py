@@ -134,7 +134,7 @@ def b6() -> Row:
         "B6",
         "Significance at .01 in Table 3",
         f"all {len(table)} cells, and gaps of {size}",
-        f"{significant} cells, and gaps over {largest_missed:.2f}",
+        f"{significant} cells, and all gaps over {largest_missed:.2f}",
         verdict(significant == len(table) and not largest_missed >= size),
         ALL_SPACES,
         "phrases-verdict",
@@ -194,7 +194,7 @@ def b9() -> Row:
 
 
 def b10() -> Row:
-    """Agrees if every model's selected features include `other` and none includes `enc`."""
+    """Agrees if every model's selected features include “other” and none includes “enc”."""
     features = results.load("paraphrase")["features"]
     other, enc = (int(features.str.contains(name).sum()) for name in ("other", "enc"))
     return Row(
@@ -271,7 +271,7 @@ def b13() -> Row:
         ours,
         verdict(shallow_wins and accuracy[True] - accuracy[False] < 1 and fit > max(text, dims)),
         ALL_SPACES,
-        "discussion",
+        "two-papers",
     )
 
 

@@ -1,0 +1,34 @@
+"""The whole book from cold, and each chapter's share of it."""
+
+import re
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from benchmarks.measuring import Row
+from phrasesim.book.execute import CHAPTER_VARIABLE
+
+
+def measure(scratch: Path) -> list[Row]:
+    command = [sys.executable, "-m", "phrasesim", "build", "--out", str(scratch / "site")]
+    peaks: dict[str, float] = {}
+    started = time.perf_counter()
+    build = psutil.Popen(command, stderr=subprocess.PIPE, text=True)
+    while build.poll() is None:
+        with suppress(psutil.Error):
+            for child in build.children(recursive=True):
+                if chapter := child.environ().get(CHAPTER_VARIABLE):
+                    peaks[chapter] = max(peaks.get(chapter, 0), child.memory_info().rss / 1e9)
+        time.sleep(0.1)
+    whole, log = time.perf_counter() - started, build.stderr.read()
+    if build.returncode or "NOTICE" in log:
+        raise RuntimeError(log)
+    rows: list[Row] = [
+        {"chapter": name, "seconds": int(taken), "peak GB": peaks[name]}
+        for name, taken in re.findall(r"ran (\S+)\.ipynb in (\d+) s", log)
+    ]
+    return [*rows, {"chapter": "whole book", "seconds": whole}]

@@ -1,0 +1,81 @@
+"""Counting against a peer, parsing against the stock pipeline, and each step's time and memory."""
+
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from benchmarks.measuring import CORES, Row, corpus_workspace, plain_text, python, seconds
+from phrasesim.spaces import read_record
+from phrasesim.text.parser import Parser, pipeline_name
+from phrasesim.text.tokens import split_sentences
+
+PEER = """
+import sys, tempfile, hyperhyper
+corpus = hyperhyper.Corpus.from_text_files(sys.argv[1], keep_n=30_000)
+bunch = hyperhyper.Bunch(tempfile.mkdtemp(dir=sys.argv[2]) + "/bunch", corpus)
+hyperhyper.count_pairs(bunch.corpus, 5, dynamic_window=None, subsample=None, delete_oov=False)
+"""
+
+
+def train(step: str, out: Path, *options: object) -> dict[str, float]:
+    return python("-m", "phrasesim", "train", step, "--out", out, "--workers", CORES, *options)
+
+
+def against_peer(scratch: Path) -> list[Row]:
+    """Whole commands, from plain text to a stored model, with no checkpoints to start from."""
+    rows, words = [], {}
+    train("sds", scratch / "warm-up", "--corpus", plain_text(scratch, 0.01))  # compiles the kernels
+    for share in (0.1, 1.0):
+        out = scratch / f"sds-{share}"
+        cost = train("sds", out, "--corpus", plain_text(scratch, share))
+        words[share] = read_record(out / "sds.npz")["counts"]["corpus_words"] / 1e6
+        rows.append({"work": "ours", "M words": words[share], **cost})
+
+    # The peer wants a sentence on each line, and is given that for free.
+    lines = scratch / "lines"
+    lines.mkdir()
+    for file in plain_text(scratch, 0.1).iterdir():
+        sentences = split_sentences(file.read_text(encoding="utf-8"))
+        (lines / file.name).write_text("\n".join(sentences), encoding="utf-8")
+    rows.append({"work": "hyperhyper", "M words": words[0.1], **python("-c", PEER, lines, scratch)})
+    speeds = [row["M words"] / row["seconds"] for row in rows]
+    return [
+        row | {"M words/s": s, "× peer": s / speeds[-1]}
+        for row, s in zip(rows, speeds, strict=True)
+    ]
+
+
+def parser(scratch: Path) -> list[Row]:
+    import spacy
+
+    sentences = split_sentences(corpus_workspace(scratch).shards[0].read_text(encoding="utf-8"))[
+        :2000
+    ]
+    ours, stock = Parser(pipeline_name()), spacy.load(pipeline_name(), exclude=["ner"])
+    tokens = sum(map(len, ours.parse(sentences)))
+    work = {
+        "ours": lambda: list(ours.parse(sentences)),
+        "stock spaCy": lambda: list(stock.pipe(sentences, batch_size=128)),
+    }
+    with threadpool_limits(1):
+        return [
+            {"work": name, "tokens/s, one core": tokens / seconds(run, 1)}
+            for name, run in work.items()
+        ]
+
+
+def memory(scratch: Path) -> list[Row]:
+    """Without earlier checkpoints, `dm` has to parse the corpus first, which takes an hour."""
+    saved = "--checkpoints", corpus_workspace(scratch).folder
+    steps = {
+        "dm, 10M words": ("dm", *saved, "--max-words", 10**7),
+        "dm, all words": ("dm", *saved),
+        "nlm, 10M words": ("nlm", "--corpus", plain_text(scratch, 0.1), "--updates", 10**6),
+        "nlm, all words": ("nlm", "--corpus", plain_text(scratch, 1.0), "--updates", 10**6),
+        "rae": ("rae", *saved, "--space", "nlm", "--form", "unfolding", "--steps", 50),
+        "mvrnn": ("mvrnn", *saved, "--steps", 50),
+    }
+    return [
+        {"step": name, **train(step, scratch / name, *options)}
+        for name, (step, *options) in steps.items()
+    ]

@@ -1,0 +1,124 @@
+"""The real book: built once, compared with what is committed, and opened in a browser."""
+
+import re
+from pathlib import Path
+from urllib.parse import urlparse
+from urllib.request import url2pathname
+
+import nbformat
+import pandas as pd
+import pytest
+
+from phrasesim.book.build import build
+from phrasesim.book.editions import without_solutions
+from phrasesim.book.execute import saved_tables
+
+CHAPTERS = sorted((Path(__file__).parents[1] / "chapters").glob("*.ipynb"))
+NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+#: Printed numbers may differ by one in their last digit, and stored ones by this much.
+TOLERANCE = {"rtol": 1e-3, "atol": 1e-3}
+
+
+def read(path):
+    return nbformat.read(path, 4)
+
+
+def printed(notebook):
+    texts = []
+    for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
+        data = output.get("data", {"text/plain": output.get("text")})
+        texts += [
+            text for kind, text in data.items() if kind.endswith(("text/plain", "text/markdown"))
+        ]
+    return "\n".join(texts).replace("−", "-")
+
+
+def differences(committed, fresh):
+    if NUMBER.sub("#", committed).split() != NUMBER.sub("#", fresh).split():
+        return ["the words differ"]
+    pairs = zip(NUMBER.findall(committed), NUMBER.findall(fresh), strict=True)
+    slack = {True: lambda text: 1.01 * 10 ** -len(text.partition(".")[2]), False: lambda text: 0}
+    return [(a, b) for a, b in pairs if abs(float(a) - float(b)) > slack["." in a](a)]
+
+
+def test_the_comparison_allows_rounding_and_nothing_more():
+    assert not differences("r = 0.278 of 30", "r =  0.279 of 30")
+    for fresh in ("r = 0.280 of 30", "r = -0.278 of 30", "r = 0.278 of 31", "p = 0.278 of 30"):
+        assert differences("r = 0.278 of 30", fresh)
+
+
+@pytest.mark.parametrize(
+    "path", [p for p in CHAPTERS if p.stem != "scorecard"], ids=lambda p: p.stem
+)
+def test_a_chapter_has_three_checked_exercises_and_described_figures(path):
+    notebook = read(path)
+    student = "\n".join(cell.source for cell in without_solutions(notebook).cells)
+    assert (
+        student.count("{exercise}")
+        == student.count("page.check(")
+        == printed(notebook).count("Right.")
+        >= 3
+    )
+    assert "solution-" not in student
+    assert "Right." not in printed(without_solutions(notebook))
+    for cell in notebook.cells:
+        if any("image/png" in output.get("data", {}) for output in cell.get("outputs", [])):
+            assert cell.metadata.mystnb.image.alt
+            assert cell.metadata.mystnb.figure.caption
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    out = tmp_path_factory.mktemp("book") / "html"
+    build(out)
+    return out
+
+
+@pytest.mark.book
+@pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
+def test_committed_numbers_are_those_of_a_fresh_run(site, root, path):
+    fresh = read(site / "_sources" / "chapters" / path.name)
+    if "This chapter was not rerun" in fresh.cells[0].source:
+        pytest.skip(f"the data of {path.name} are out of reach")
+    assert not differences(printed(read(path)), printed(fresh)), "run: phrasesim refresh"
+    for name in saved_tables(fresh):
+        tables = [
+            pd.read_csv(folder / "results" / f"{name}.csv") for folder in (root / "data", site)
+        ]
+        pd.testing.assert_frame_equal(*tables, **TOLERANCE)
+
+
+@pytest.mark.book
+def test_the_site_offers_its_results(site, root):
+    columns = {
+        "ranking_models": "model space distance method cohort M P A N r low high",
+        "phrase_similarity": "space composition dim phrase_type rho low high rho_items paper",
+        "paraphrase": "space composition features accuracy f1 paper_accuracy paper_f1",
+        "scorecard": "id claim paper ours verdict substituted",
+    }
+    for name, wanted in columns.items():
+        assert set(wanted.split()) <= set(pd.read_csv(site / "results" / f"{name}.csv"))
+    assert {p.name for p in (site / "results").iterdir()} == {
+        p.name for p in (root / "data/results").iterdir()
+    }
+
+
+@pytest.mark.book
+def test_every_page_works_offline_on_a_phone(site, browser):
+    page, faults = browser.new_page(viewport={"width": 390, "height": 800}), []
+    page.route(
+        re.compile("^https?:"), lambda route: (faults.append(route.request.url), route.abort())
+    )
+    page.on("requestfailed", lambda request: faults.append(request.url))
+    pages = [*site.glob("chapters/*.html"), *site.glob("docs/*.html")]
+    assert len(pages) > 15
+    for path in pages:
+        page.goto(path.as_uri())
+        if page.locator(".math").count():
+            page.wait_for_selector("mjx-container", state="attached")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390, path.name
+        for link in page.eval_on_selector_all("article a[href]", "links => links.map(a => a.href)"):
+            if link.startswith("file:") and not Path(url2pathname(urlparse(link).path)).exists():
+                faults.append(link)
+    page.close()
+    assert not faults
