@@ -9,15 +9,18 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from phrasesim.datasets.rankings import load_cohort, read_rankings
     from phrasesim.datasets.stimuli import load_stimuli
-    from phrasesim.errors import PhrasesimError
+    from phrasesim.errors import PhrasesimError, PhrasesimWarning
+    from phrasesim.evaluation import evaluate
     from phrasesim.models import Composer, by_distance, load_network
     from phrasesim.spaces import Space, load_space
 
 __all__ = [
     "Composer",
     "PhrasesimError",
+    "PhrasesimWarning",
     "Space",
     "by_distance",
+    "evaluate",
     "load_cohort",
     "load_network",
     "load_space",
@@ -25,7 +28,7 @@ __all__ = [
     "read_rankings",
 ]
 
-_HOMES = ("errors", "datasets.stimuli", "datasets.rankings", "spaces", "models")
+_HOMES = ("errors", "datasets.stimuli", "datasets.rankings", "spaces", "models", "evaluation")
 
 
 def __getattr__(name: str) -> Any:

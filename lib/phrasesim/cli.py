@@ -5,12 +5,13 @@ import io
 import logging
 import os
 import sys
+import warnings
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from phrasesim.errors import PhrasesimError, require
+from phrasesim.errors import PhrasesimError, PhrasesimWarning, require
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,6 +35,12 @@ def _whole_number(text: str, least: int = 1) -> int:
     if not (number >= least and number.is_integer()):
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of at least {least}")
     return int(number)
+
+
+def _rate(text: str) -> float:
+    if not 0 < float(text) < float("inf"):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a positive number")
+    return float(text)
 
 
 def _print_table(table: "pd.DataFrame", form: str) -> None:
@@ -94,6 +101,21 @@ def _rankings(args: argparse.Namespace) -> None:
     _print_table(condition_means(rankings), args.format)
 
 
+def _evaluate(args: argparse.Namespace) -> None:
+    from phrasesim.evaluation import evaluate
+
+    names = "vectors", "compose", "tasks", "pairs", "stimuli", "rankings", "measure", "per_item"
+    options = {name: getattr(args, name) for name in (*names, "batch_size")}
+    _print_table(evaluate(args.model, **options, progress=True), args.format)
+
+
+def _score(args: argparse.Namespace) -> None:
+    from phrasesim.evaluation.storing import store_scores
+
+    for name in args.models:
+        log.info("wrote %s", store_scores(name, args.out))
+
+
 def _survey(args: argparse.Namespace) -> None:
     from phrasesim.datasets.stimuli import load_stimuli
     from phrasesim.survey import write_survey
@@ -130,6 +152,8 @@ _SETTINGS: dict[str, tuple[str, str, dict]] = {
         "n-grams to train on (the paper's 1.51e9 at 50-d, else 7.9e8)",
         _COUNT,
     ),
+    "embedding_rate": ("nlm", "the embeddings' first learning rate (0.3)", {"type": _rate}),
+    "network_rate": ("nlm", "the network's first learning rate (0.0002)", {"type": _rate}),
     "space": ("rae", "one space only", {"choices": ("sds", "dm", "nlm")}),
     "form": ("rae", "one form only", {"choices": ("plain", "unfolding", "hidden")}),
     "steps": ("rae mvrnn all", "batches of constituents to train on", _COUNT),
@@ -187,6 +211,28 @@ def _add_training(train: argparse.ArgumentParser) -> None:
                 )
 
 
+def _add_evaluation(evaluate: argparse.ArgumentParser) -> None:
+    model = evaluate.add_mutually_exclusive_group(required=True)
+    model.add_argument(
+        "--model", metavar="NAME", help="such as scene, static, rae, minilm, or a name on the hub"
+    )
+    model.add_argument("--vectors", metavar="FILE", help="word vectors, or a shipped space's name")
+    option = evaluate.add_argument
+    option("--compose", metavar="OP", help="(sum), product, their syntactic_ forms, or a network")
+    option(
+        "--task",
+        action="append",
+        dest="tasks",
+        choices=("ranking", "phrases", "paraphrase", "sts3k", "pairs"),
+        help="may be repeated (your own files, or else all)",
+    )
+    option("--pairs", type=Path, metavar="FILE", help="your own phrase1, phrase2, score")
+    option("--rankings", type=Path, metavar="PATH", help="your own participants' rankings")
+    option("--measure", choices=("cosine", "euclidean", "correlation"), default="cosine")
+    option("--per-item", action="store_true", help="print each pair's similarity instead")
+    option("--batch-size", default=64, help="phrases or pairs at a time (64)", **_COUNT)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="phrasesim", description="Two papers on how word meanings combine, rebuilt."
@@ -229,6 +275,13 @@ def _parser() -> argparse.ArgumentParser:
         "--skip-invalid", action="store_true", help="set faulty trials aside and count them"
     )
 
+    evaluate = command(_evaluate, "test a model against people's judgements")
+    _add_evaluation(evaluate)
+
+    score = command(_score, "store a model's score for each pair, for use without the model")
+    score.add_argument("models", nargs="+", metavar="NAME")
+    score.add_argument("--out", type=Path, required=True, metavar="DIR")
+
     survey = command(_survey, "write the ranking task as one web page")
     survey.add_argument("--out", type=Path, required=True, metavar="FILE")
     survey.add_argument("--task", choices=TASKS, default=TASKS[0])
@@ -236,11 +289,11 @@ def _parser() -> argparse.ArgumentParser:
         "--consent", type=Path, metavar="FILE", help="your own consent text, as plain text"
     )
 
-    for sub in (rankings, survey):
+    for sub in (rankings, evaluate, survey):
         sub.add_argument(
             "--stimuli", type=Path, metavar="FILE", help="your own slots or phrases (the paper's)"
         )
-    for sub in (stimuli, rankings):
+    for sub in (stimuli, rankings, evaluate):
         sub.add_argument("--format", choices=("table", "csv", "json"), default="table")
     _add_training(command(_train, "train a model on a corpus"))
     return parser
@@ -254,7 +307,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:
-        args.run(args)
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", PhrasesimWarning)
+            warnings.showwarning = lambda message, *_, **__: log.warning("warning: %s", message)
+            args.run(args)
         sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

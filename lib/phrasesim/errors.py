@@ -16,12 +16,20 @@ class DataUnavailableError(PhrasesimError):
     """A data set is in neither the cache nor the mirror, and cannot be downloaded."""
 
 
+class MissingExtraError(PhrasesimError):
+    """An optional dependency is not installed."""
+
+
+class PhrasesimWarning(UserWarning):
+    """Something that a result should be read with, such as words that a model lacks."""
+
+
 def require(module: str, extra: str) -> ModuleType:
     """Import an optional dependency, or say which extra brings it."""
     try:
         return importlib.import_module(module)
     except ModuleNotFoundError as error:
-        raise PhrasesimError(
+        raise MissingExtraError(
             f"{error.name} is not installed; it comes with the '{extra}' extra "
             f'(in the checkout: pip install ".[{extra}]")'
         ) from error

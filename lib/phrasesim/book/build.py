@@ -38,9 +38,13 @@ def build(out: Path, student: bool = False, source: Path = BOOK) -> None:
                     sys.stderr.write(line)
         if process.returncode:
             raise BuildError(f"the build failed, as shown above; {out} is as it was")
+        site = Path(scratch) / "_build" / "html"
         if out.exists():
+            # What the user added beside the site, such as .git or CNAME, moves into the new one.
+            for added in [entry for entry in out.iterdir() if not (site / entry.name).exists()]:
+                added.rename(site / added.name)
             out.rename(Path(scratch) / "previous")
-        (Path(scratch) / "_build" / "html").rename(out)
+        site.rename(out)
 
 
 def refresh(names: list[str], source: Path = BOOK) -> list[Path]:

@@ -4,8 +4,12 @@ import csv
 from importlib.util import find_spec
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
+from phrasesim.arrays import Vector
 from phrasesim.datasets.sources import benchmark_files, locate
 from phrasesim.errors import DataUnavailableError
 
@@ -49,14 +53,33 @@ def read_paraphrases(path: Path) -> pd.DataFrame:
 
 
 def load_sts3k() -> pd.DataFrame:
-    """STS3k: phrase1, phrase2, score, and subset (adversarial, other, or unlisted)."""
+    """STS3k: phrase1, phrase2, score, subset (adversarial, other or unlisted), group and half."""
     columns = ["phrase1", "phrase2", "score"]
     table = pd.read_csv(_path("STS3k_all.txt"), sep=";", names=columns, quoting=csv.QUOTE_NONE)
     table["subset"] = "unlisted"
     for subset, name in (("adversarial", "adv_noneg"), ("other", "non_adv")):
         rows = _path(f"STS3k_{name}_indices.txt").read_text(encoding="utf-8").split()
         table.loc[list(map(int, rows)), "subset"] = subset
-    return table
+    return with_halves(table)
+
+
+def sentence_groups(pairs: pd.DataFrame) -> Vector:
+    """A number for each pair, the same for all that a chain of shared sentences links."""
+    sentences = pd.concat([pairs["phrase1"], pairs["phrase2"]]).str.lower().str.strip(" .")
+    ends = pd.factorize(sentences)[0].reshape(2, -1)
+    links = coo_array((np.ones(len(pairs)), ends), shape=(ends.max() + 1,) * 2)
+    return connected_components(links, directed=False)[1][ends[0]]
+
+
+def with_halves(pairs: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
+    """Add each pair's `group`, and the group's `half`: dev or test.
+
+    Splitting by rows would leave many test sentences in the development half too.
+    """
+    group = sentence_groups(pairs)
+    count = group.max() + 1
+    is_dev = np.random.default_rng(seed).permutation(count) < count / 2
+    return pairs.assign(group=group, half=np.where(is_dev[group], "dev", "test"))
 
 
 def load_word_pairs(name: str) -> pd.DataFrame:

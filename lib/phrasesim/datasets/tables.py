@@ -242,7 +242,11 @@ def to_spreadsheet_csv(table: pd.DataFrame) -> str:
     """CSV in which no text can be taken for a formula. `read_table` undoes the marking."""
     texts = table.select_dtypes(exclude="number").columns
     marked = {
-        name: table[name].astype(str).str.replace(r"^(?=[=+\-@])", "'", regex=True)
+        name: table[name]
+        .astype(object)
+        .fillna("")
+        .astype(str)
+        .str.replace(r"^(?=[=+\-@])", "'", regex=True)
         for name in texts
     }
     return table.assign(**marked).to_csv(index=False, lineterminator="\n")

@@ -1,6 +1,7 @@
 """The models that each paper compares, by the names used in the results."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from pathlib import Path
 
 from phrasesim.models import MVRNN, RAE, Composer, DynamicDM, Scorer, by_distance, load_network
 from phrasesim.models.composition import COMPOSITIONS
@@ -8,18 +9,24 @@ from phrasesim.spaces import Space
 from phrasesim.spaces.dm import DistributionalMemory
 
 
-def parameter_free(space: Space, rms: float = 1.0) -> dict[str, Composer]:
+def parameter_free(
+    space: Space, rms: float = 1.0, scale_on: Iterable[str] | None = None
+) -> dict[str, Composer]:
     """Sum, Product and their syntactic forms. tanh makes scale matter, so `rms` sets it."""
-    scaled = space.scaled(rms)
+    scaled = space.scaled(rms, scale_on)
     return {name: Composer(scaled, name) for name in COMPOSITIONS}
 
 
 def six_models(
-    space: Space, rae: str = "rae-nlm-unfolding", mvrnn: str = "mvrnn"
+    space: Space,
+    rae: str | Path = "rae-nlm-unfolding",
+    mvrnn: str | Path = "mvrnn",
+    scale_on: Iterable[str] | None = None,
 ) -> dict[str, Composer]:
     """Gershman & Tenenbaum's models, with networks trained on the 100-d embeddings."""
     networks = {"rae": load_network(rae), "mvrnn": load_network(mvrnn)}
-    return parameter_free(space) | {name: Composer(space, net) for name, net in networks.items()}
+    trained = {name: Composer(space, network) for name, network in networks.items()}
+    return parameter_free(space, scale_on=scale_on) | trained
 
 
 def untrained_networks(space: Space, seed: int = 0) -> dict[str, Composer]:

@@ -54,3 +54,8 @@ class Composer:
         """The share of the phrases' words, stop words aside, that have a vector."""
         known = [row is not None for phrase in phrases for row in self._rows(phrase).values()]
         return float(np.mean(known)) if known else 0.0
+
+    def missing_words(self, phrases: Sequence[str]) -> list[str]:
+        """Each occurrence of a word that has no vector, stop words aside."""
+        rows = ((tokenize(phrase), self._rows(phrase)) for phrase in phrases)
+        return [words[at] for words, found in rows for at, row in found.items() if row is None]

@@ -1,5 +1,6 @@
 """The door that every model uses: two lists of phrases in, a similarity for each pair out."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -61,6 +62,22 @@ def _score(
     second: Sequence[str],
 ) -> Vector:
     return similarity(*encode_pairs(encode, first, second))
+
+
+def _dice(first: Counter[str], second: Counter[str]) -> float:
+    return 2 * (first & second).total() / max(first.total() + second.total(), 1)
+
+
+def word_overlap(first: Sequence[str], second: Sequence[str]) -> Vector:
+    """The share of words that two phrases have in common: a baseline that knows no meanings."""
+    bags = ([Counter(tokenize(phrase)) for phrase in side] for side in (first, second))
+    return np.array(list(map(_dice, *bags)))
+
+
+def letter_overlap(first: Sequence[str], second: Sequence[str]) -> Vector:
+    """The same for single letters, where the phrases share no words."""
+    bags = ([Counter("".join(tokenize(phrase))) for phrase in side] for side in (first, second))
+    return np.array(list(map(_dice, *bags)))
 
 
 @dataclass(frozen=True, eq=False)

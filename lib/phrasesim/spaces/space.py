@@ -73,10 +73,14 @@ class Space:
         rows = sorted({row for word in words if (row := self.row(word)) is not None})
         return replace(self, keys=[self.keys[row] for row in rows], matrix=self.matrix[rows])
 
-    def scaled(self, rms: float = 1.0) -> "Space":
-        """Every vector times one factor, which makes the root mean square component `rms`."""
-        matrix = self.matrix.astype(np.float64)
-        return replace(self, matrix=matrix * (rms / np.sqrt(np.mean(matrix**2))))
+    def scaled(self, rms: float = 1.0, on: Iterable[str] | None = None) -> "Space":
+        """Every vector times one factor, which makes the root mean square component `rms`.
+
+        The mean is over the words `on`, or else over all.
+        """
+        sample = (self if on is None else self.subset(on)).matrix.astype(np.float64)
+        factor = rms / np.sqrt(np.mean(sample**2))
+        return replace(self, matrix=self.matrix.astype(np.float64) * factor)
 
     def randomized(self, seed: int = 0) -> "Space":
         """The same words with standard normal vectors: a control that knows no meanings."""

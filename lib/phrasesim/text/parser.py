@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from phrasesim.errors import PhrasesimError, require
+from phrasesim.errors import MissingExtraError, require
 from phrasesim.text.conllu import Parse, Token
 
 DEFAULT_PIPELINE = "en_core_web_sm"
@@ -28,9 +28,10 @@ class Parser:
         try:
             self._nlp = spacy.load(pipeline, exclude=["ner", "senter"])
         except OSError as error:
-            raise PhrasesimError(
-                f"spaCy cannot load {pipeline!r}: run 'python -m spacy download "
-                f"{DEFAULT_PIPELINE}', or set PHRASESIM_PARSER to a pipeline's folder"
+            raise MissingExtraError(
+                f"free sentences need the 'parse' extra's pipeline, and spaCy cannot load "
+                f"{pipeline!r}: run 'python -m spacy download {DEFAULT_PIPELINE}', "
+                "or set PHRASESIM_PARSER to a pipeline's folder"
             ) from error
         self.version = "{lang}_{name} {version}".format(**self._nlp.meta)
         self._rules = [self._nlp.get_pipe(name) for name in ("attribute_ruler", "lemmatizer")]

@@ -139,7 +139,7 @@ def fit_nlm(
         while (done := state["done"]) < settings.updates:
             updates, loss = train_round(text, parameters, settings, done, workspace.workers.count)
             if not np.isfinite(loss):
-                raise InputError("training diverged: lower the learning rates")
+                raise InputError("training diverged: lower --embedding-rate or --network-rate")
             state["done"], state["loss"] = done + updates, state["loss"] + loss
             bar.update(updates)
             if state["done"] // stride > done // stride or state["done"] == settings.updates:

@@ -239,7 +239,7 @@ def b12() -> Row:
         f"{before} to {after}",
         f"{without.accuracy:.1f} to {pooled.accuracy:.1f}",
         verdict(holds),
-        "embeddings and RAE retrained; pooling chosen on the development split",
+        "embeddings and RAE retrained; our own mix of poolings, chosen on the development split",
         "pooling-verdict",
         pooled.accuracy_low,
         pooled.accuracy_high,
