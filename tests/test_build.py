@@ -1,6 +1,8 @@
 """The builder, on a book of two small notebooks."""
 
 import shutil
+import subprocess
+import sys
 
 import nbformat
 import pytest
@@ -62,6 +64,9 @@ def test_a_student_build_without_data_shows_committed_outputs_under_a_notice(
     follow = IMPORTS + "print('live', results.load('numbers')['n'][0] * 6)"
     write(book / "chapters" / "two.ipynb", follow, phrasesim={"after": ["one"]})
     (book / "data" / "results" / "numbers.csv").write_text("n\n7\n")
+    (tmp_path / "site").mkdir()
+    for name in (".buildinfo", "CNAME"):
+        (tmp_path / "site" / name).write_text("from before")
     before = contents(book)
 
     build(tmp_path / "site", student=True, source=book)
@@ -80,6 +85,7 @@ def test_a_student_build_without_data_shows_committed_outputs_under_a_notice(
         if b"secret" in data and "_static" not in path.parts
     ]
     assert contents(book) == before
+    assert (tmp_path / "site" / "CNAME").read_text() == "from before"
 
 
 def test_a_sphinx_warning_fails_the_build_and_keeps_the_last_site(book, tmp_path):
@@ -94,9 +100,6 @@ def test_a_sphinx_warning_fails_the_build_and_keeps_the_last_site(book, tmp_path
 
 
 def test_plain_jupyter_book_never_shows_stale_numbers(book, tmp_path):
-    import subprocess
-    import sys
-
     def plain_build():
         command = [
             sys.executable,
