@@ -11,7 +11,7 @@ from phrasesim.experiments import phrase_similarity
 from phrasesim.files import DATA
 from phrasesim.models import DynamicDM
 from phrasesim.spaces import read_record
-from phrasesim.spaces.dm import load_memory
+from phrasesim.spaces import load_memory
 from phrasesim.spaces.syntax import with_syntax
 from phrasesim.spaces.wordsim import word_similarity
 from phrasesim.text.tokens import tokenize

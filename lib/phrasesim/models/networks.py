@@ -1,4 +1,4 @@
-"""The two trained composition functions, in NumPy. Both take word vectors of unit length."""
+"""The two trained composition functions, in NumPy. Ours take word vectors of unit length."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,10 +8,13 @@ from typing import Self
 import numpy as np
 
 from phrasesim.arrays import Matrix, Vector
+from phrasesim.datasets.archives import peek
 from phrasesim.errors import InputError
 from phrasesim.models.composition import Leaves
-from phrasesim.spaces.modelfile import Arrays, read_model, read_record, unpack_words
+from phrasesim.spaces.matlab import is_matlab, read_matlab
+from phrasesim.spaces.modelfile import Arrays, is_foreign, read_model, read_record, unpack_words
 from phrasesim.spaces.space import unit_length
+from phrasesim.spaces.vectorfile import one_member
 from phrasesim.text.trees import fold
 
 Layer = tuple[Matrix, Vector]
@@ -23,12 +26,12 @@ def random_layers(sizes: list[int], rng: np.random.Generator) -> list[Layer]:
     return [(rng.normal(0, n_in**-0.5, (n_out, n_in)), np.zeros(n_out)) for n_out, n_in in shapes]
 
 
-def _inputs(leaves: Leaves, dim: int) -> Matrix:
+def _inputs(leaves: Leaves, dim: int, unit: bool = True) -> Matrix:
     if leaves.vectors.shape[1] != dim:
         raise InputError(
             f"this network takes {dim}-d word vectors, not {leaves.vectors.shape[1]}-d"
         )
-    return unit_length(leaves.vectors)
+    return unit_length(leaves.vectors) if unit else leaves.vectors
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,6 +39,7 @@ class RAE:
     """The encoder of a recursive autoencoder: one layer, or two with the extra hidden one."""
 
     layers: list[Layer]
+    unit_inputs: bool = True
 
     @classmethod
     def untrained(cls, dim: int = 100, seed: int = 0) -> Self:
@@ -50,7 +54,7 @@ class RAE:
 
     def nodes(self, leaves: Leaves) -> Matrix:
         """The words from left to right, then the nodes above them, children before parents."""
-        nodes = list(_inputs(leaves, len(self.layers[-1][1])))
+        nodes = list(_inputs(leaves, len(self.layers[-1][1]), self.unit_inputs))
 
         def combine(x: Vector, y: Vector) -> Vector:
             nodes.append(self.parent(x, y))
@@ -121,8 +125,25 @@ def layers_to_arrays(name: str, layers: list[Layer]) -> Arrays:
     }
 
 
+def _socher_rae(path: Path) -> RAE:
+    with one_member(path) as stream:
+        if not is_matlab(peek(stream)):
+            raise InputError(f"{path} is neither a phrasesim model file nor a MATLAB file")
+        left, right, bias = read_matlab(stream, str(path), "W1", "W2", "b1")
+    if not left.shape == right.shape == (bias.size, bias.size):
+        raise InputError(f"{path}: W1 and W2 must be square, with a row for each number of b1")
+    return RAE([(np.hstack([left, right]), bias.ravel())], unit_inputs=False)
+
+
 def load_network(name: str | Path) -> RAE | MVRNN:
-    """A shipped network, such as `rae-nlm` or `mvrnn`, or a file from `phrasesim train`."""
+    """Load a trained composition function, for `Composer`.
+
+    Args:
+        name: `rae-sds`, `rae-dm`, `rae-nlm`, `rae-nlm-unfolding`, `rae-nlm-hidden` or `mvrnn`; a
+            file from `phrasesim train`; or Socher's `params.mat`.
+    """
+    if is_foreign(name):
+        return _socher_rae(Path(name))
     kind = "mvrnn" if read_record(name)["kind"] == "mvrnn" else "rae"
     _, stored = read_model(name, kind)
     arrays = {key: array.astype(np.float64) for key, array in stored.items()}

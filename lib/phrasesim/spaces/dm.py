@@ -77,10 +77,13 @@ def weigh(
 
 
 class DistributionalMemory:
-    """The weighted tensor, seen through fixed dimensions (`space`) or dynamic ones (`shared`)."""
+    """The weighted tensor, seen through fixed dimensions (`space`) or dynamic ones (`shared`).
 
-    def __init__(self, counts: TupleCounts) -> None:
-        self._counts = counts
+    With `weighted`, the cells of `counts` are weights already.
+    """
+
+    def __init__(self, counts: TupleCounts, weighted: bool = False) -> None:
+        self._counts, self._weighted = counts, weighted
         rows, columns = np.nonzero(counts.fixed)
         fixed = np.zeros(counts.fixed.shape, np.float32)
         fixed[rows, columns] = self._weigh(
@@ -90,6 +93,8 @@ class DistributionalMemory:
         self.space = Space(counts.keys, fixed, "dm", Lemmas(counts.lookup).candidates)
 
     def _weigh(self, counts: Vector, rows: Vector, contexts: Vector) -> Vector:
+        if self._weighted:
+            return counts.astype(np.float64)
         return weigh(counts, rows, contexts, self._counts.key_freq, self._counts.link_freq)
 
     def _name(self, contexts: Vector) -> pd.DataFrame:
@@ -141,11 +146,12 @@ def _lookup(arrays: Arrays) -> list[tuple[str, str]]:
     return list(zip(forms, keys, strict=True))
 
 
-def load_lemmas(name: str | Path = "dm") -> Lemmas:
-    return Lemmas(_lookup(read_model(name, "dm", ["lookup_forms", "lookup_keys"])[1]))
+def load_lookup(name: str | Path = "dm") -> list[tuple[str, str]]:
+    """Pairs of a word form and a key, commonest first."""
+    return _lookup(read_model(name, "dm", ["lookup_forms", "lookup_keys"])[1])
 
 
-def load_memory(name: str | Path = "dm") -> DistributionalMemory:
+def read_memory(name: str | Path) -> DistributionalMemory:
     _, arrays = read_model(name, "dm")
     keys, links = unpack_words(arrays["keys"]), unpack_words(arrays["links"])
     columns = np.cumsum(unpack_counts("fibre_gaps", arrays), dtype=np.uint32)

@@ -76,8 +76,12 @@ class Cooccurrences:
             ratios[block] = context_ratios(
                 counts[block], self.word_freq[block], self.context_freq[:dim], self.total
             )
+        return self.with_rows(ratios)
+
+    def with_rows(self, vectors: Matrix) -> Space:
+        """These words and their lemma look-up, with any vectors."""
         lemmas = self.lemmas
-        return Space(self.words, ratios, "sds", lambda word, tag: (lemmas.get(word, word), word))
+        return Space(self.words, vectors, "sds", lambda word, tag: (lemmas.get(word, word), word))
 
     def to_arrays(self) -> Arrays:
         return {

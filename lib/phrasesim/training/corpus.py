@@ -1,38 +1,29 @@
 """Streams a corpus as passages in which only a blank line or punctuation ends a sentence."""
 
-import bz2
 import codecs
-import gzip
 import hashlib
 import io
-import lzma
 import re
-import tarfile
-import zipfile
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path, PurePath
-from typing import IO, Any
+from pathlib import Path
+from typing import IO
+from xml.etree import ElementTree
 
+from phrasesim.datasets.archives import is_hidden, marked_encoding, opened, peek
 from phrasesim.datasets.sources import corpus_archives, locate
 from phrasesim.errors import InputError
 from phrasesim.text.tokens import SENTENCE_END
 
 BLOCK_CHARACTERS = 1 << 20
 
-_DECOMPRESSORS: dict[bytes, Any] = {
-    b"\x1f\x8b": gzip.open,
-    b"\xfd7zXZ\x00": lzma.open,
-    **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
-}
-_DAMAGE = (EOFError, OSError, lzma.LZMAError, zlib.error, tarfile.TarError, zipfile.BadZipFile)
+_BNC_ROOT = re.compile(r"(?:\s*<[?!][^>]*>)*\s*<bncDoc\b")
 _WIKI_MARKUP = re.compile(r"<(?:doc id=[^\n]*|/doc)>")
 
 
 @dataclass(frozen=True)
 class Corpus:
-    """The project's five archives, or any file or folder of plain or compressed text."""
+    """The project's five archives, or any file or folder of text or BNC XML, compressed or not."""
 
     path: Path | None = None
     encoding: str = "utf-8"
@@ -58,17 +49,9 @@ class Corpus:
         except LookupError:
             raise InputError(f"there is no encoding named {self.encoding!r}") from None
         for file in _files(self.path):
-            try:
-                with file.open("rb") as stream:
-                    for name, member in _unpack(str(file), stream):
-                        yield from _passages(name, member, self.encoding)
-            except _DAMAGE as error:
-                raise InputError(f"{file} is damaged or cut off: {error}") from error
-
-
-def _is_hidden(path: PurePath) -> bool:
-    litter = ("__MACOSX", "Thumbs.db", "desktop.ini")
-    return any((part[0] == "." and part != "..") or part in litter for part in path.parts)
+            with opened(file) as members:
+                for name, member in members:
+                    yield from _passages(name, member, self.encoding)
 
 
 def _files(path: Path) -> list[Path]:
@@ -77,47 +60,23 @@ def _files(path: Path) -> list[Path]:
     if path.is_file():
         return [path]
     files = (file for file in path.rglob("*") if file.is_file())
-    return sorted(file for file in files if not _is_hidden(file.relative_to(path)))
+    return sorted(file for file in files if not is_hidden(file.relative_to(path)))
 
 
-def _peek(stream: IO[bytes]) -> bytes:
-    start = stream.read(512)
-    stream.seek(0)
-    return start
-
-
-def _unpack(name: str, stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
-    """The plain files inside any nesting of gzip, bzip2, xz, zip and tar, told by content."""
-    start = _peek(stream)
-    for magic, decompress in _DECOMPRESSORS.items():
-        if start.startswith(magic):
-            with decompress(stream) as inner:
-                yield from _unpack(name, inner)
-            return
-    if start.startswith(b"PK\x03\x04"):
-        with zipfile.ZipFile(stream) as folder:
-            for entry in sorted(folder.namelist()):
-                if not entry.endswith("/") and not _is_hidden(PurePath(entry)):
-                    with folder.open(entry) as inner:
-                        yield from _unpack(f"{name}:{entry}", inner)
-    elif start[257:263] in (b"ustar\x00", b"ustar "):
-        with tarfile.open(fileobj=stream, mode="r:") as archive:
-            for member in archive:
-                wanted = member.isfile() and not _is_hidden(PurePath(member.name))
-                if wanted and (content := archive.extractfile(member)):
-                    yield from _unpack(f"{name}:{member.name}", content)
-    else:
-        yield name, stream
+def _bnc_sentences(name: str, stream: IO[bytes]) -> Iterator[str]:
+    """The text of each `<s>`, which leaves out the header and the tags."""
+    try:
+        for _, element in ElementTree.iterparse(stream):
+            if element.tag == "s":
+                yield " ".join("".join(element.itertext()).split())
+                element.clear()
+    except ElementTree.ParseError as error:
+        raise InputError(f"{name} is damaged or cut off: {error}") from error
 
 
 def _blocks(name: str, stream: IO[bytes], encoding: str) -> Iterator[str]:
-    start = _peek(stream)
-    if start.startswith(codecs.BOM_UTF8):
-        encoding = "utf-8-sig"
-    elif start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
+    start = peek(stream)
+    encoding = marked_encoding(start) or encoding
     binary = InputError(f"{name} is binary, not text (if it is UTF-16, say so with --encoding)")
     text = io.TextIOWrapper(stream, encoding)
     try:
@@ -134,6 +93,10 @@ def _blocks(name: str, stream: IO[bytes], encoding: str) -> Iterator[str]:
 
 
 def _passages(name: str, stream: IO[bytes], encoding: str) -> Iterator[str]:
+    start = peek(stream)
+    if _BNC_ROOT.match(start.decode(marked_encoding(start) or "ascii", "ignore")):
+        yield from _bnc_sentences(name, stream)
+        return
     rest, line_ends_sentence = "", None
     for block in _blocks(name, stream, encoding):
         if line_ends_sentence is None:
