@@ -11,13 +11,14 @@ if TYPE_CHECKING:
     from phrasesim.datasets.stimuli import load_stimuli
     from phrasesim.errors import PhrasesimError, PhrasesimWarning
     from phrasesim.evaluation import evaluate
-    from phrasesim.models import Composer, by_distance, load_network
+    from phrasesim.models import Composer, SceneModel, by_distance, load_network
     from phrasesim.spaces import Space, load_space
 
 __all__ = [
     "Composer",
     "PhrasesimError",
     "PhrasesimWarning",
+    "SceneModel",
     "Space",
     "by_distance",
     "evaluate",

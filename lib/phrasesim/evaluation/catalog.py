@@ -12,6 +12,7 @@ from phrasesim.experiments.lineup import six_models
 from phrasesim.models import Composer, load_network
 from phrasesim.models.composition import COMPOSITIONS
 from phrasesim.models.pretrained import PRETRAINED, SentenceEncoder
+from phrasesim.models.scene import ABLATIONS, SceneModel
 from phrasesim.models.stored import StoredScores
 from phrasesim.spaces import Space, load_space
 from phrasesim.spaces.modelfile import model_path
@@ -28,9 +29,9 @@ def load_model(name: str) -> tuple[Any, int]:
     if name == "static":
         return Composer(load_space("static"), "sum"), 0
     if name == "scene":
-        from phrasesim.models.scene import SceneModel
-
         return SceneModel.load(), 1
+    if name.removeprefix("scene-") in ABLATIONS:
+        return SceneModel.load().without(name.removeprefix("scene-")), 1
     if name in PRETRAINED:
         kind, repository = PRETRAINED[name]
         return kind(repository), int(kind is not SentenceEncoder)

@@ -1,4 +1,4 @@
-"""Runs a model that needs torch or the parser, and stores its scores for builds that have neither."""
+"""Stores the scores of a model that needs torch or the parser, for builds that have neither."""
 
 from importlib.metadata import version
 from pathlib import Path
@@ -20,7 +20,7 @@ def store_scores(name: str, folder: Path) -> Path:
     if isinstance(model, Pretrained):
         record |= {"repository": model.repository, "revision": model.revision}
         record |= {package: version(package) for package in ("torch", "transformers")}
-    elif name == "scene":
+    elif name.startswith("scene"):
         record["parser"] = load_parser(pipeline_name()).version
     path = folder / f"{Path(name).name}.json"
     write_scores(path, record, scored)

@@ -37,13 +37,13 @@ def untrained_networks(space: Space, seed: int = 0) -> dict[str, Composer]:
 
 
 def three_compositions(
-    space: Space, space100: Space, stop_words: Collection[str] = ()
+    space: Space, space100: Space, stop_words: Collection[str] = (), rae: str | Path | None = None
 ) -> dict[str, Composer]:
     """Blacoe & Lapata's +, x and RAE for one space. The RAE takes 100 dimensions and every word."""
     return {
         "sum": Composer(space, "sum", stop_words),
         "product": Composer(space, "product", stop_words),
-        "rae": Composer(space100, load_network(f"rae-{space.name}")),
+        "rae": Composer(space100, load_network(rae or f"rae-{space100.name}")),
     }
 
 

@@ -15,7 +15,7 @@ from phrasesim.stats import Estimate, bootstrap, pearson
 from phrasesim.text.scenes import Scene, Thing, read_scene
 
 
-def _scene(phrase: str) -> Scene:
+def scene_of(phrase: str) -> Scene:
     if (scene := read_scene(phrase)) is None:
         raise InputError(f"{phrase!r} is not one thing in a spatial relation to another")
     return scene
@@ -29,7 +29,7 @@ def _oriented(scene: Scene) -> Scene:
 
 def constituents(phrase: str) -> set[str]:
     """The facts of a scene: who is where, and what each is like."""
-    scene = _oriented(_scene(phrase))
+    scene = _oriented(scene_of(phrase))
     things = (scene.figure, scene.ground)
     where = f"{scene.figure.noun} {scene.relation} {scene.ground.noun}"
     return {where} | {
@@ -57,7 +57,9 @@ def aligned_edits(first: Sequence[str], second: Sequence[str]) -> Vector:
         turned = a.relation != CONVERSES.get(b.relation, b.relation)
         return min(straight, turned + changes(a.figure, b.ground) + changes(a.ground, b.figure))
 
-    return np.array([cheapest(_scene(a), _scene(b)) for a, b in zip(first, second, strict=True)])
+    return np.array(
+        [cheapest(scene_of(a), scene_of(b)) for a, b in zip(first, second, strict=True)]
+    )
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from phrasesim.models.composer import Composer
 from phrasesim.models.networks import MVRNN, RAE, load_network
+from phrasesim.models.scene import SceneModel
 from phrasesim.models.scorers import DynamicDM, Encoder, Scorer, by_distance
 
 __all__ = [
@@ -10,6 +11,7 @@ __all__ = [
     "Composer",
     "DynamicDM",
     "Encoder",
+    "SceneModel",
     "Scorer",
     "by_distance",
     "load_network",

@@ -15,7 +15,15 @@ from phrasesim.text.tokens import tokenize
 
 @dataclass(frozen=True, eq=False)
 class Composer:
-    """Words without a vector are left out, and a phrase with no word left is the zero vector."""
+    """An encoder: call it on a list of phrases to get a row of numbers for each.
+
+    Words without a vector are left out, and a phrase with no word left is the zero vector.
+
+    Args:
+        space: The word vectors.
+        composition: `sum`, `product`, `syntactic_sum`, `syntactic_product`, or a network.
+        stop_words: Further words to leave out.
+    """
 
     space: Space
     composition: str | Composition

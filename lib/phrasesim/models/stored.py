@@ -1,4 +1,4 @@
-"""A model's scores, kept so that they can be used without the model. The pairs' text is not kept."""
+"""A model's scores, for use without the model. The pairs' text is not kept."""
 
 import hashlib
 import json

@@ -40,3 +40,9 @@ def read_conllu(text: str) -> Iterator[Parse]:
 def toy_corpus() -> list[Parse]:
     """A few sentences written for the chapters' examples, with their parses."""
     return list(read_conllu((DATA / "toy.conllu").read_text(encoding="utf-8")))
+
+
+def examples() -> dict[str, Parse]:
+    """The parser's output for a few sentences, so that a chapter can do without the parser."""
+    parses = read_conllu((DATA / "examples.conllu").read_text(encoding="utf-8"))
+    return {"".join(t.form + " " * t.space_after for t in parse): parse for parse in parses}

@@ -1,18 +1,27 @@
 """Phrases like Gershman & Tenenbaum's: one thing in a spatial relation to another."""
 
+import re
 from dataclasses import dataclass
 
-from phrasesim.datasets.stimuli import CONVERSES
-from phrasesim.text.tokens import tokenize
+from phrasesim.text.relations import SPATIAL, spatial_at
+from phrasesim.text.tokens import tokenize, word_set
 from phrasesim.text.trees import Tree, join, right_branching
 
 ARTICLES = ("a", "an", "the")
 
-_SYMMETRIC = ("beside", "next to", "near", "by", "opposite")
-_RELATIONS = sorted(
-    (relation.split() for relation in (*CONVERSES, *_SYMMETRIC, "in", "inside", "outside")),
-    key=len,
-    reverse=True,
+# Words that show a phrase to be more than adjectives and a noun, so that it is left to the parser.
+_NO_THING = word_set(
+    *ARTICLES,
+    "i you he she it we they me him us them who that which there and or but not no",
+    "of to with from for into onto is are was were be been am has have had do does did",
+    "sat stood lay ran went came got took gave ate flew swam slept hung grew threw held",
+    "put made said wrote drove rode met kept found bought brought caught fought",
+)
+_PAST = re.compile(r"\w\w[^eb]ed$|bbed$")
+_PLURAL = re.compile(r".*[^su]s|men|women|children|people")
+_POSTURES = word_set(
+    "sits sitting stands standing lies lying walks walking runs running sleeps sleeping plays",
+    "playing hangs hanging rides riding jumps jumping rests resting waits waiting",
 )
 
 
@@ -56,16 +65,31 @@ def read_scene(text: str) -> Scene | None:
     """The scene that a phrase describes, or None if it has another form."""
     words = tokenize(text)
     for start in range(1, len(words)):
-        for relation in _RELATIONS:
-            if words[start : start + len(relation)] == relation:
-                figure, ground = _thing(words[:start]), _thing(words[start + len(relation) :])
-                return Scene(figure, " ".join(relation), ground) if figure and ground else None
+        if relation := spatial_at(words, start):
+            figure = read_thing(words[:start], text)
+            if figure and (ground := read_thing(words[start + len(relation) :])):
+                return Scene(figure, " ".join(relation), ground)
     return None
 
 
-def _thing(words: list[str]) -> Thing | None:
+def read_thing(words: list[str], text: str = "") -> Thing | None:
+    """An optional article, up to four attributes and a noun. `text` is a phrase that it begins."""
     article = tuple(word for word in words[:1] if word in ARTICLES)
     rest = words[len(article) :]
-    if not 1 <= len(rest) <= 3 or set(rest) & set(ARTICLES):
+    if not 1 <= len(rest) <= 5 or _NO_THING.intersection(rest) or set(rest[1:]) & set(SPATIAL):
+        return None
+    if text and len(rest) > 1 and _has_verb(rest, article == ("the",), text.rstrip()[-1] in ".?!"):
         return None
     return Thing(article, tuple(rest[:-1]), rest[-1])
+
+
+def _has_verb(words: list[str], definite: bool, full_stop: bool) -> bool:
+    """Whether the words read like "dog barked"; with a full stop, also like "dogs bark"."""
+    if words[-1] in _POSTURES or _PAST.search(words[-1]):
+        return True
+    return full_stop and (
+        len(words) > 3
+        or any(map(_PLURAL.fullmatch, words))
+        or any(word.endswith(("ed", "ing")) and len(word) > 5 for word in words[1:])
+        or (definite and words[-1] in ("saw", "rose", "fell"))
+    )

@@ -35,6 +35,10 @@ def tokenize(text: str) -> list[str]:
     return [word.lower() for word in WORD.findall(unicodedata.normalize("NFC", text))]
 
 
+def word_set(*lines: str) -> frozenset[str]:
+    return frozenset(" ".join(lines).split())
+
+
 def split_sentences(text: str) -> list[str]:
     """Split at final punctuation and at blank lines. A line end alone is a space.
 

@@ -9,8 +9,10 @@ from typing import Any, TypeVar
 
 from phrasesim.errors import DataUnavailableError
 from phrasesim.spaces import Space, load_space
-from phrasesim.spaces.dm import load_lemmas
+from phrasesim.spaces.dm import load_lookup
 from phrasesim.spaces.modelfile import write_record_beside
+from phrasesim.spaces.sds import load_cooccurrences
+from phrasesim.text.lemmas import Lemmas
 from phrasesim.training.dm import DmSettings, train_dm
 from phrasesim.training.forest import parse_paraphrases
 from phrasesim.training.nlm import NlmSettings, search_nlm, train_nlm
@@ -37,6 +39,7 @@ class Recipes:
     keep_finished: bool = False
 
     def run(self, step: str) -> None:
+        _ = self.workspace.digests  # a missing corpus should be the first thing that is said
         if step != "all":
             getattr(self, step)()
             return
@@ -78,6 +81,17 @@ class Recipes:
         # A node costs two matrix products, so batches are smaller and constituents shorter.
         settings = self._settings(NetworkSettings(steps=4_000, batch=32, longest=8))
         self._make("mvrnn", partial(train_mvrnn, self.workspace, self._space("nlm"), settings))
+
+    def static(self) -> None:
+        from phrasesim.training.static import StaticSettings, train_static
+
+        counts = load_cooccurrences(self._made_or_shipped("sds"))
+        self._make("static", partial(train_static, counts, self._settings(StaticSettings())))
+
+    def scene(self) -> None:
+        from phrasesim.training.scene import fit_scene
+
+        self._make("scene", partial(fit_scene, load_space(self._made_or_shipped("static"))))
 
     def syntax(self) -> None:
         self._make("msrpc-syntax", parse_paraphrases)
@@ -136,4 +150,4 @@ class Recipes:
         )
 
     def _lemmas(self) -> dict[str, str]:
-        return load_lemmas(self._made_or_shipped("dm")).commonest()
+        return Lemmas(load_lookup(self._made_or_shipped("dm"))).commonest()
