@@ -1,10 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: book test test-quick lint refresh
+.PHONY: book lab test test-quick lint refresh
 
 book: .venv/book
 	$(BIN)/phrasesim build
+
+lab: | $(BIN)/uv
+	$(BIN)/uv sync --frozen --inexact --no-dev --extra lab
+	$(BIN)/phrasesim lab
 
 refresh: .venv/book
 	$(BIN)/phrasesim refresh
@@ -31,5 +35,5 @@ $(BIN)/uv:
 	touch $@
 
 .venv/dev: uv.lock | $(BIN)/uv
-	$(BIN)/uv sync --frozen --inexact --extra book --extra train --extra parse --extra cluster
+	$(BIN)/uv sync --frozen --inexact --extra lab --extra train --extra parse --extra cluster
 	touch $@

@@ -2,6 +2,12 @@ title: phrasesim
 author: the phrasesim contributors
 copyright: "2026"
 
+repository:
+  # Once the repository has an address, put it here. That turns on the Colab and Binder buttons,
+  # and adds a cell that installs the package to the notebooks that readers download.
+  url: ""
+  branch: main
+
 execute:
   # The extension below runs every notebook afresh on every build. Jupyter Book's own runner would
   # keep old numbers after a change in lib/, and let a crashed notebook pass.
@@ -13,8 +19,15 @@ parse:
   myst_enable_extensions: [colon_fence, deflist, dollarmath]
 
 sphinx:
-  extra_extensions: [phrasesim.book.extension, sphinx_exercise, sphinx-mathjax-offline]
+  extra_extensions:
+    - phrasesim.book.extension
+    - sphinx.ext.autodoc
+    - sphinx.ext.napoleon
+    - sphinx_exercise
+    - sphinx-mathjax-offline
   config:
+    autodoc_typehints: none
+    default_role: code
     include_patterns: ["chapters/*", "docs/*"]
     bibtex_reference_style: author_year
     myst_heading_anchors: 2

@@ -69,6 +69,14 @@ def _refresh(args: argparse.Namespace) -> None:
     log.info("refreshed %s", ", ".join(path.name for path in refresh(args.chapters)))
 
 
+def _lab(args: argparse.Namespace) -> None:
+    require("jupyterlab", "lab")
+    from phrasesim.book.lab import open_lab
+
+    if status := open_lab(args.out, args.options):
+        raise PhrasesimError(f"JupyterLab ended with status {status}")
+
+
 def _fetch(args: argparse.Namespace) -> None:
     from phrasesim.datasets.sources import benchmark_files, corpus_archives, fetch
 
@@ -157,6 +165,7 @@ _SETTINGS: dict[str, tuple[str, str, dict]] = {
     "space": ("rae", "one space only", {"choices": ("sds", "dm", "nlm")}),
     "form": ("rae", "one form only", {"choices": ("plain", "unfolding", "hidden")}),
     "steps": ("rae mvrnn all", "batches of constituents to train on", _COUNT),
+    "encoder": ("static", "a sentence encoder's name or folder (all-mpnet-base-v2)", {}),
     "seed": (
         "sds dm nlm rae mvrnn grid all",
         "the random seed (0)",
@@ -172,7 +181,9 @@ _STEPS = {
     "syntax": "trees and tags for MSRPC's sentences",
     "checks": "small SDSs on less text and on word forms",
     "grid": "short runs of the language model, to compare settings",
-    "all": "all of these",
+    "all": "all of the above",
+    "static": "the static model, from the SDS and a pretrained encoder",
+    "scene": "the scene model's weights",
 }
 
 
@@ -257,6 +268,10 @@ def _parser() -> argparse.ArgumentParser:
     refresh.add_argument(
         "chapters", nargs="*", metavar="CHAPTER", help="part of a notebook's name (all)"
     )
+
+    lab = command(_lab, "open the chapters in JupyterLab")
+    lab.add_argument("--out", type=Path, metavar="DIR", help="work on copies in this folder")
+    lab.add_argument("options", nargs="*", metavar="OPTION", help="for JupyterLab, after --")
 
     fetch = command(_fetch, "download what the chapters need, for use offline")
     fetch.add_argument("--corpus", action="store_true", help="the training corpus too")

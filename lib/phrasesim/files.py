@@ -8,7 +8,8 @@ from pathlib import Path
 _PACKAGE = Path(__file__).resolve().parent
 
 # A wheel carries the book's sources inside the package; a checkout has them at its top.
-BOOK = _PACKAGE / "_book" if (_PACKAGE / "_book").is_dir() else _PACKAGE.parents[1]
+IS_CHECKOUT = not (_PACKAGE / "_book").is_dir()
+BOOK = _PACKAGE.parents[1] if IS_CHECKOUT else _PACKAGE / "_book"
 DATA = BOOK / "data"
 
 

@@ -2,13 +2,12 @@
 
 import re
 import tomllib
-from html import escape
+from importlib.util import find_spec
 
 import numpy as np
 import pandas as pd
 from IPython import get_ipython
 from IPython.display import display
-from myst_nb import glue
 
 from phrasesim.experiments import scorecard
 from phrasesim.files import DATA
@@ -28,6 +27,10 @@ def setup() -> None:
 
 def note(**values: object) -> None:
     """Offer values to the prose, as {glue:text}`name`. Floats get three decimals."""
+    if not find_spec("myst_nb"):  # a notebook that runs outside the book has no prose to fill
+        return
+    from myst_nb import glue
+
     for name, value in values.items():
         glue(name, _text(value, 3), display=False)
 
@@ -71,8 +74,15 @@ def by_phrase_type(table: pd.DataFrame) -> pd.DataFrame:
     return grid.loc[list(dict.fromkeys(models))].reset_index()
 
 
-def _display(cells: pd.DataFrame, plain: str) -> None:
-    html = cells.to_html(index=False, escape=False, border=0, justify="left", classes="results")
+def by_subset(scores: pd.DataFrame, digits: int = 2) -> pd.DataFrame:
+    """Rows of `evaluate` that have a `model` column, as a row a model and a column a subset."""
+    cells = scores.assign(cell=with_interval(scores, "value", digits=digits))
+    grid = cells.pivot(index="model", columns="subset", values="cell")
+    return grid.loc[scores["model"].unique(), scores["subset"].unique()].reset_index()
+
+
+def embed(html: str, plain: str) -> None:
+    """Display HTML, or `plain` wherever HTML cannot be shown."""
     display({"text/html": html, "text/plain": plain}, raw=True)
 
 
@@ -88,7 +98,8 @@ def show(table: pd.DataFrame, digits: int = 3, index: str | None = None) -> None
     cells.columns = [
         name if re.match(r"(p|r|t|df)\b", str(name)) else label(str(name)) for name in cells
     ]
-    _display(cells.map(escape).rename(columns=escape), cells.to_string(index=False))
+    html = cells.to_html(index=False, border=0, justify="left", classes="results")
+    embed(html, cells.to_string(index=False))
 
 
 def show_verdicts(*claims: str) -> None:

@@ -12,7 +12,7 @@ import nbformat
 from phrasesim.book.execute import BuildError, run_notebooks, saved_tables
 from phrasesim.book.extension import STUDENT_VARIABLE
 from phrasesim.errors import DataUnavailableError, InputError
-from phrasesim.files import BOOK, atomic
+from phrasesim.files import BOOK, IS_CHECKOUT, atomic
 
 # Sphinx leaves this in every site. A folder without it is somebody's own, and is never replaced.
 _SITE_MARK = ".buildinfo"
@@ -49,6 +49,8 @@ def build(out: Path, student: bool = False, source: Path = BOOK) -> None:
 
 def refresh(names: list[str], source: Path = BOOK) -> list[Path]:
     """Rerun the notebooks whose names contain any of `names` (or all), and store the outputs."""
+    if source == BOOK and not IS_CHECKOUT:
+        raise InputError("refresh rewrites the book's sources, so it needs a checkout")
     chapters = sorted((source / "chapters").glob("*.ipynb"))
     paths = [path for path in chapters if not names or any(name in path.stem for name in names)]
     if not paths:

@@ -1,11 +1,19 @@
-"""Changes to a notebook on its way to the page: a notice at the top, solutions left out."""
+"""Changes to a notebook on its way to the reader: a notice, no solutions, a cell that installs."""
 
 import copy
+import re
+from ast import literal_eval
 
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
 
 SOLUTION_TAG = "solution"
 
+_INSTALL = """\
+from importlib.util import find_spec
+
+if not find_spec("phrasesim"):
+    %pip install --quiet "phrasesim @ git+{repository}" gensim"""
 _NOTICE = """\
 :::{{admonition}} {title}
 :class: warning
@@ -36,4 +44,22 @@ def with_notice(notebook: NotebookNode, notice: str) -> NotebookNode:
 def without_solutions(notebook: NotebookNode) -> NotebookNode:
     notebook = copy.deepcopy(notebook)
     notebook.cells = [c for c in notebook.cells if SOLUTION_TAG not in c.metadata.get("tags", [])]
+    return notebook
+
+
+def for_download(notebook: NotebookNode, repository: str) -> NotebookNode:
+    """Jupyter cannot glue numbers into prose, so write them in. An address adds an install cell."""
+    notebook = copy.deepcopy(notebook)
+    outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
+    values = {
+        scrap["name"]: literal_eval(output.data[scrap["mime_prefix"] + "text/plain"])
+        for output in outputs
+        if (scrap := output.get("metadata", {}).get("scrapbook"))
+    }
+    for cell in notebook.cells:
+        cell.source = re.sub(r"\{glue:text\}`(\w+)`", lambda m: values.get(m[1], m[0]), cell.source)
+    if repository:
+        notebook.cells.insert(
+            1, new_code_cell(_INSTALL.format(repository=repository), id="install")
+        )
     return notebook

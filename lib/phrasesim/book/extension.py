@@ -15,7 +15,7 @@ from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.util import logging
 
-from phrasesim.book import editions
+from phrasesim.book import editions, launch, provenance
 from phrasesim.book.execute import run_notebooks
 from phrasesim.datasets.rankings import TASKS
 from phrasesim.datasets.stimuli import load_stimuli
@@ -31,6 +31,7 @@ class Chapters:
 
     def __init__(self) -> None:
         self.notebooks: dict[str, NotebookNode] = {}
+        self.provenance = ""
 
     def run(self, app: Sphinx) -> None:
         source, site = Path(app.srcdir), Path(app.outdir)
@@ -41,6 +42,7 @@ class Chapters:
         paths = sorted((source / "chapters").glob("*.ipynb"))
         log.info("running %d notebooks", len(paths))
         runs = run_notebooks(paths, site / "results", source / "data" / "results")
+        self.provenance = provenance.describe(runs, source / "data")
         not_run = {path.stem for path, run in runs.items() if run.missing}
         for path, run in runs.items():
             notebook = run.notebook
@@ -64,6 +66,8 @@ class Chapters:
     def read(self, app: Sphinx, name: str, source: list[str]) -> None:
         if name in self.notebooks:
             source[0] = nbformat.writes(self.notebooks[name])
+        elif name == provenance.PAGE:
+            source[0] += self.provenance
 
     def offer(self, app: Sphinx, error: Exception | None) -> None:
         """Sphinx copied the notebooks on disk for download; put the pages' own in their place."""
@@ -71,7 +75,9 @@ class Chapters:
             for name, notebook in self.notebooks.items():
                 target = Path(app.outdir) / "_sources" / f"{name}.ipynb"
                 target.parent.mkdir(parents=True, exist_ok=True)
-                nbformat.write(notebook, target)
+                nbformat.write(
+                    editions.for_download(notebook, launch.repository(app.config)), target
+                )
 
 
 def _export_figures(notebook: NotebookNode, folder: Path) -> None:
@@ -94,6 +100,8 @@ def _everything(app: Sphinx, env: Any, *_: object) -> Iterable[str]:
 
 def setup(app: Sphinx) -> dict[str, bool]:
     chapters = Chapters()
+    app.connect("config-inited", launch.configure)
+    app.connect("html-page-context", launch.adjust, priority=900)
     app.connect("builder-inited", chapters.run)
     app.connect("env-get-outdated", _everything)
     app.connect("source-read", chapters.read)

@@ -43,9 +43,7 @@ def read_typedm(stream: IO[bytes], name: str) -> DistributionalMemory:
                 columns[at].append(chunk[at].map(numbers.__getitem__).to_numpy(np.int32))
             columns[3].append(chunk[3].to_numpy())
     except ValueError as error:
-        raise InputError(
-            f"{name}: a line is not word, link, word, weight ({error})"
-        ) from None
+        raise InputError(f"{name}: a line is not word, link, word, weight ({error})") from None
     word, link, coword, weight = map(np.concatenate, columns)
     if not np.isfinite(weight).all():
         raise InputError(f"{name} holds a weight that is NaN or infinite")

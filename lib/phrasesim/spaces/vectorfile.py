@@ -81,9 +81,7 @@ def one_member(path: Path) -> Iterator[IO[bytes]]:
         names = [name for name, _ in members]
     fits = [n for n in names if Path(n) == path] or [n for n in names if not _NOTES.search(n)]
     if len(fits) != 1 or path not in (file, Path(fits[0])):
-        raise InputError(
-            f"name one of the files in {file}: {', '.join(fits[:10]) or 'none'}"
-        )
+        raise InputError(f"name one of the files in {file}: {', '.join(fits[:10]) or 'none'}")
     with opened(file) as members:
         yield next(stream for name, stream in members if name == fits[0])
 
@@ -189,9 +187,7 @@ def _with_senna_words(rows: Iterable[tuple[int, str]], path: Path) -> Iterator[t
         for word, (number, line) in zip(words, rows, strict=True):
             yield number, f"{word} {line}"
     except ValueError:
-        raise InputError(
-            f"{path} needs {len(words)} lines, one for each word of {place}"
-        ) from None
+        raise InputError(f"{path} needs {len(words)} lines, one for each word of {place}") from None
 
 
 def _read_matlab(stream: IO[bytes], vocabulary: _Vocabulary) -> None:
