@@ -15,10 +15,17 @@ parts:
       - file: chapters/06-phrases
       - file: chapters/07-paraphrase
       - file: chapters/08-pooling
+  - caption: Beyond the papers
+    numbered: 1
+    chapters:
+      - file: chapters/09-your-model
+      - file: chapters/10-today
+      - file: chapters/11-scenes
   - caption: What held
     chapters:
       - file: chapters/scorecard
       - file: chapters/discussion
+      - file: chapters/explore
   - caption: Teaching
     chapters:
       - file: chapters/your-class
@@ -29,8 +36,10 @@ parts:
       - file: docs/departures
       - file: docs/data
       - file: docs/commands
+      - file: docs/api
       - file: docs/formats
       - file: docs/training
       - file: docs/performance
+      - file: docs/provenance
       - file: docs/contributing
       - file: chapters/references

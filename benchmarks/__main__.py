@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from benchmarks import bilinear, book, nlm, rankings, training
+from benchmarks import bilinear, book, nlm, rankings, training, vectors
 
 BENCHMARKS = {
     "nlm": nlm.measure,
@@ -20,6 +20,7 @@ BENCHMARKS = {
     "bilinear": bilinear.measure,
     "memory": training.memory,
     "rankings": rankings.measure,
+    "vectors": vectors.measure,
     "book": book.measure,
 }
 

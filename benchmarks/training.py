@@ -65,11 +65,11 @@ def parser(scratch: Path) -> list[Row]:
 
 
 def memory(scratch: Path) -> list[Row]:
-    """Without earlier checkpoints, `dm` has to parse the corpus first, which takes an hour."""
+    """Without earlier checkpoints, `dm` has to parse the corpus first, which takes half an hour."""
     saved = "--checkpoints", corpus_workspace(scratch).folder
     steps = {
         "dm, 10M words": ("dm", *saved, "--max-words", 10**7),
-        "dm, all words": ("dm", *saved),
+        "dm, 40M words": ("dm", *saved, "--max-words", 4 * 10**7),
         "nlm, 10M words": ("nlm", "--corpus", plain_text(scratch, 0.1), "--updates", 10**6),
         "nlm, all words": ("nlm", "--corpus", plain_text(scratch, 1.0), "--updates", 10**6),
         "rae": ("rae", *saved, "--space", "nlm", "--form", "unfolding", "--steps", 50),

@@ -10,6 +10,7 @@ from phrasesim import Space, load_cohort, load_space, load_stimuli
 from phrasesim.cli import main
 from phrasesim.datasets import benchmarks
 from phrasesim.errors import DataUnavailableError, PhrasesimError
+from phrasesim.models.pretrained import PRETRAINED, SentenceEncoder
 from phrasesim.text.parser import load_parser, pipeline_name
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
@@ -105,3 +106,23 @@ def browser():
         pytest.skip("no Chromium on PATH or in PHRASESIM_BROWSER")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The whole book, built here unless PHRASESIM_SITE names a fresh build."""
+    from phrasesim.book.build import build
+
+    if built := os.environ.get("PHRASESIM_SITE"):
+        return Path(built)
+    out = tmp_path_factory.mktemp("book") / "html"
+    build(out)
+    return out
+
+
+@pytest.fixture(scope="session")
+def minilm():
+    try:
+        return SentenceEncoder(PRETRAINED["minilm"][1])
+    except PhrasesimError as error:
+        pytest.skip(str(error))

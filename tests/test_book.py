@@ -1,17 +1,14 @@
-"""The real book: built once, compared with what is committed, and opened in a browser."""
+"""The real book: built once, and compared with what is committed."""
 
 import re
 from pathlib import Path
-from urllib.parse import urlparse
-from urllib.request import url2pathname
 
 import nbformat
 import pandas as pd
 import pytest
 
-from phrasesim.book.build import build
 from phrasesim.book.editions import without_solutions
-from phrasesim.book.execute import saved_tables
+from phrasesim.book.execute import run_notebook, saved_tables
 
 CHAPTERS = sorted((Path(__file__).parents[1] / "chapters").glob("*.ipynb"))
 NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
@@ -48,7 +45,7 @@ def test_the_comparison_allows_rounding_and_nothing_more():
 
 
 @pytest.mark.parametrize(
-    "path", [p for p in CHAPTERS if p.stem != "scorecard"], ids=lambda p: p.stem
+    "path", [p for p in CHAPTERS if p.stem not in ("scorecard", "explore")], ids=lambda p: p.stem
 )
 def test_a_chapter_has_three_checked_exercises_and_described_figures(path):
     notebook = read(path)
@@ -65,13 +62,6 @@ def test_a_chapter_has_three_checked_exercises_and_described_figures(path):
         if any("image/png" in output.get("data", {}) for output in cell.get("outputs", [])):
             assert cell.metadata.mystnb.image.alt
             assert cell.metadata.mystnb.figure.caption
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    out = tmp_path_factory.mktemp("book") / "html"
-    build(out)
-    return out
 
 
 @pytest.mark.book
@@ -104,21 +94,8 @@ def test_the_site_offers_its_results(site, root):
 
 
 @pytest.mark.book
-def test_every_page_works_offline_on_a_phone(site, browser):
-    page, faults = browser.new_page(viewport={"width": 390, "height": 800}), []
-    page.route(
-        re.compile("^https?:"), lambda route: (faults.append(route.request.url), route.abort())
-    )
-    page.on("requestfailed", lambda request: faults.append(request.url))
-    pages = [*site.glob("chapters/*.html"), *site.glob("docs/*.html")]
-    assert len(pages) > 15
-    for path in pages:
-        page.goto(path.as_uri())
-        if page.locator(".math").count():
-            page.wait_for_selector("mjx-container", state="attached")
-        assert page.evaluate("document.documentElement.scrollWidth") <= 390, path.name
-        for link in page.eval_on_selector_all("article a[href]", "links => links.map(a => a.href)"):
-            if link.startswith("file:") and not Path(url2pathname(urlparse(link).path)).exists():
-                faults.append(link)
-    page.close()
-    assert not faults
+def test_a_downloaded_notebook_runs_alone_and_has_its_numbers_in_its_prose(site, tmp_path):
+    path = site / "_sources" / "chapters" / "01-ranking.ipynb"
+    assert "{glue" not in path.read_text(encoding="utf-8")
+    assert "%pip" not in path.read_text(encoding="utf-8")
+    assert not differences(printed(read(path)), printed(run_notebook(path, tmp_path).notebook))

@@ -1,8 +1,10 @@
 """The builder, on a book of two small notebooks."""
 
 import shutil
+import socket
 import subprocess
 import sys
+from urllib.request import ProxyHandler, build_opener
 
 import nbformat
 import pytest
@@ -144,3 +146,35 @@ def test_refreshing_twice_changes_nothing(book):
     assert contents(book) == first
     assert first[book / "data" / "results" / "numbers.csv"] == b"n\n0.25\n"
     assert b'"hello\\n"' in first[book / "chapters" / "one.ipynb"]
+
+
+def test_the_repositorys_address_turns_on_the_buttons_and_the_install_cell(book, tmp_path):
+    config = book / "_config.yml"
+    config.write_text(config.read_text().replace('url: ""', "url: https://github.com/who/what"))
+    write(book / "chapters" / "one.ipynb", "1")
+    build(tmp_path / "site", source=book)
+    page = (tmp_path / "site/chapters/two.html").read_text(encoding="utf-8")
+    assert "mybinder.org/v2/gh/who/what/main?urlpath=lab/tree/chapters/two.ipynb" in page
+    assert "google.com/github/who/what/blob/gh-pages/_sources/chapters/two.ipynb" in page
+    offered = tmp_path / "site/_sources/chapters/two.ipynb"
+    assert "git+https://github.com/who/what" in nbformat.read(offered, 4).cells[1].source
+    assert run_notebook(offered, tmp_path).notebook.cells[1].outputs == []
+
+
+def test_lab_serves_copies_and_keeps_a_readers_changes(tmp_path):
+    (tmp_path / "01-ranking.ipynb").write_text("my notes")
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    command = [sys.executable, "-m", "phrasesim", "lab", "--out", tmp_path, "--", "--no-browser"]
+    command += ["--allow-root", "--ip=127.0.0.1", f"--port={port}", "--IdentityProvider.token=t"]
+    address, direct = f"http://127.0.0.1:{port}/api", build_opener(ProxyHandler({}))
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        assert any("is running at" in line for line in server.stderr)
+        try:
+            listing = direct.open(f"{address}/contents?token=t").read()
+        finally:
+            direct.open(f"{address}/shutdown?token=t", b"")
+    assert server.returncode == 0
+    assert b"11-scenes.ipynb" in listing
+    assert (tmp_path / "01-ranking.ipynb").read_text() == "my notes"

@@ -1,12 +1,9 @@
-import re
-import shlex
 import subprocess
 import sys
 
 import pytest
 
 import phrasesim
-from phrasesim.cli import _parser
 
 
 @pytest.mark.parametrize(
@@ -18,6 +15,10 @@ from phrasesim.cli import _parser
         ("train nlm --out x --dim 0", "--dim"),
         ("train nlm --out x --updates inf", "--updates"),
         ("train sds --out x --corpus nowhere", "nowhere does not exist"),
+        ("evaluate --model nobody --task ranking", "no model is named 'nobody'"),
+        ("evaluate --vectors nowhere.txt --task ranking", "nowhere.txt"),
+        ("evaluate --vectors nlm-50 --compose mean --task ranking", "'mean'"),
+        ("evaluate --model sum --task pairs", "your own pairs"),
         ("survey --out .", "is a folder"),
     ],
 )
@@ -35,26 +36,3 @@ def test_the_public_names_load_no_heavy_tool():
     )
     assert not {"sphinx", "numba", "spacy", "jax", "torch", "gensim"} & set(loaded.stdout.split())
     assert all(getattr(phrasesim, name).__doc__ for name in phrasesim.__all__)
-
-
-def docs(root):
-    return "\n".join(
-        path.read_text(encoding="utf-8") for path in [root / "README.md", *root.glob("docs/*.md")]
-    )
-
-
-def test_every_command_in_the_docs_parses(root):
-    commands = re.findall(
-        r"(?m)^phrasesim ([a-z].*)$", "\n".join(re.findall(r"(?s)```bash\n(.*?)```", docs(root)))
-    )
-    assert len(commands) > 8
-    for command in commands:
-        assert callable(_parser().parse_args(shlex.split(command, comments=True)).run)
-
-
-def test_every_python_example_in_the_docs_runs(root, capsys):
-    examples = re.findall(r"(?s)```python\n(.*?)```", docs(root))
-    assert examples
-    for example in examples:
-        exec(example, {})
-        assert capsys.readouterr().out

@@ -10,8 +10,7 @@ from phrasesim.datasets.benchmarks import load_word_pairs
 from phrasesim.experiments import phrase_similarity
 from phrasesim.files import DATA
 from phrasesim.models import DynamicDM
-from phrasesim.spaces import read_record
-from phrasesim.spaces import load_memory
+from phrasesim.spaces import load_memory, read_record
 from phrasesim.spaces.syntax import with_syntax
 from phrasesim.spaces.wordsim import word_similarity
 from phrasesim.text.tokens import tokenize
@@ -72,3 +71,11 @@ def test_every_msrpc_sentence_has_a_tree_over_its_words(msrpc):
     for sentence in with_syntax([*msrpc["sentence1"], *msrpc["sentence2"]]):
         assert leaves(sentence.tree) == list(range(len(tokenize(sentence))))
         assert len(sentence.tags) == len(tokenize(sentence))
+
+
+def test_the_static_models_mix_is_the_best_on_wordsim353():
+    record = read_record("static")
+    best = max(record["runs"], key=lambda run: run["wordsim353"])
+    assert record["share"] == best["share"]
+    score = word_similarity(load_space("static"), load_word_pairs("wordsim353"))
+    assert score == pytest.approx(best["wordsim353"], abs=0.005)

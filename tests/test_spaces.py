@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from phrasesim import Space, load_space
 from phrasesim.errors import InputError
+from phrasesim.models.stored import StoredScores
 from phrasesim.spaces import modelfile
 from phrasesim.spaces.dm import local_mutual_information
 from phrasesim.spaces.sds import Cooccurrences, context_ratios, cooccurrence_counts
@@ -56,3 +57,9 @@ def test_damaged_foreign_pickled_and_newer_files_are_refused(tmp_path):
         load_space(path)
     with pytest.raises(InputError, match="neither a file nor a shipped model"):
         load_space("glove")
+
+
+def test_files_of_format_version_1_still_open(root):
+    space = load_space(root / "tests/stored/model-v1.npz")
+    assert (space.keys, space.matrix.tolist()) == (["cat", "café"], [[1, 2], [3, 4]])
+    assert StoredScores(root / "tests/stored/scores-v1.json")(["a cat"], ["a café"]) == 0.25

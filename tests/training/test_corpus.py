@@ -125,3 +125,16 @@ def test_a_bad_corpus_gets_a_message_and_the_mended_one_trains(
     assert not (tmp_path / "out" / "sds.npz").exists()
     (tmp_path / "text").write_text(text)
     assert run(*command)[0] == 0
+
+
+@pytest.mark.parametrize("prolog", ["", '<?xml version="1.0"?>\n'])
+def test_the_bncs_xml_gives_its_sentences_and_not_its_header(tmp_path, prolog):
+    xml = """<bncDoc xml:id="A00"><teiHeader><title>A title</title></teiHeader><wtext><p>
+        <s n="1"><w c5="AT0" hw="the">The </w><w>caf&#233; </w><mw><w>at </w><w>last</w></mw></s>
+        <s n="2"><w>He </w><w>did</w><w>n't </w><hi><w>sit</w></hi><c c5="PUN">.</c></s>
+        </p></wtext></bncDoc>"""
+    (tmp_path / "A00.xml").write_text(prolog + xml)
+    assert sentences(tmp_path) == [["the", "café", "at", "last"], ["he", "didn", "t", "sit"]]
+    (tmp_path / "A00.xml").write_text(xml[:-20])
+    with pytest.raises(ValueError, match="cut off"):
+        sentences(tmp_path)

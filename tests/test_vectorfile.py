@@ -1,0 +1,162 @@
+import bz2
+import gzip
+import zipfile
+
+import numpy as np
+import pytest
+from gensim.models import KeyedVectors
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from scipy.io import savemat
+
+from phrasesim import Composer, PhrasesimError, PhrasesimWarning, load_network, load_space
+from phrasesim.spaces import load_memory
+
+CLEAN = "cat 1 2.5 -3\ncafé 0.5 0 1e-2\n2010 4 5 6\n"
+VECTORS = {"cat": [1, 2.5, -3], "café": [0.5, 0, 0.01], "2010": [4, 5, 6]}
+
+
+def as_dict(space):
+    return {
+        key: pytest.approx(list(row)) for key, row in zip(space.keys, space.matrix, strict=True)
+    }
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(contents, **options):
+        (tmp_path / "file").write_bytes(
+            contents.encode() if isinstance(contents, str) else contents
+        )
+        return load_space(tmp_path / "file", **options)
+
+    return load
+
+
+@pytest.mark.parametrize("header", ["", "3 3\n"])
+@pytest.mark.parametrize(
+    "save",
+    [
+        str.encode,
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
+        lambda text: text.replace("\n", " \t\n\n"),
+        lambda text: text.replace(" ", "\t"),
+        lambda text: text.replace(".", ","),
+        lambda text: text.replace("é", "e\u0301"),
+        lambda text: text.upper().rstrip(),
+        lambda text: gzip.compress(text.encode()),
+        lambda text: bz2.compress(text.encode()),
+    ],
+)
+def test_however_a_file_was_saved(load, header, save):
+    assert as_dict(load(save(header + CLEAN))) == VECTORS
+    assert as_dict(load(save(header + CLEAN), words=["Café"])) == {"café": VECTORS["café"]}
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.lists(st.text("abcé1-", min_size=1, max_size=5), min_size=1, max_size=9, unique=True),
+    st.integers(2, 40),
+    st.booleans(),
+)
+def test_agrees_with_gensim(tmp_path, words, dim, binary):
+    ours = KeyedVectors(dim)
+    ours.add_vectors(words, np.random.default_rng(dim).normal(size=(len(words), dim)))
+    ours.save_word2vec_format(tmp_path / "file", binary=binary)
+    theirs = KeyedVectors.load_word2vec_format(tmp_path / "file", binary=binary)
+    space = load_space(tmp_path / "file")
+    assert space.keys == theirs.index_to_key
+    np.testing.assert_array_equal(space.matrix, theirs.vectors)
+
+
+def test_tokens_with_spaces_do_not_pass_for_their_first_word(load):
+    text = "cat food 9 9 9\ncat\u00a0nap 8 8 8\n. . . 7 7 7\nroute 66 6 6 6\n" + CLEAN
+    assert as_dict(load(text, words=["cat", "route"])) == {"cat": VECTORS["cat"]}
+    assert list(load(text).keys[:4]) == ["cat food", "cat\u00a0nap", ". . .", "route 66"]
+
+
+def test_lower_case_wins_and_then_the_first_spelling(load):
+    assert as_dict(load("Cat 1 1\ncat 2 2\nCAT 3 3\nRome 4 4\nROME 5 5")) == {
+        "cat": [2, 2],
+        "rome": [4, 4],
+    }
+
+
+@pytest.mark.parametrize(
+    ("contents", "cause"),
+    [
+        ((CLEAN + "cat 9 9 9\n").encode(), "more than one vector"),
+        (CLEAN.encode("cp1252"), "not UTF-8"),
+    ],
+)
+def test_what_is_mended_is_reported(load, contents, cause):
+    with pytest.warns(PhrasesimWarning, match=cause):
+        assert as_dict(load(contents)) == VECTORS
+
+
+@pytest.mark.parametrize(
+    ("contents", "cause"),
+    [
+        ("", "not a file of word vectors"),
+        ("Dear reader,\nhello\n", "not a file of word vectors"),
+        (CLEAN + "dog 1 2", "line 4"),
+        ("4 3\n" + CLEAN, "promises 4"),
+        (CLEAN.replace("2.5", "nan"), "'cat' holds NaN"),
+        (CLEAN.replace("2.5", "x"), "line 1"),
+        ("dog 1 2 3", "none of the words"),
+        (gzip.compress(CLEAN.encode())[:-12], "cut off"),
+        (b"2 2\ncat " + np.float32([1, 2]).tobytes() + b"dog \0\0", "cut off"),
+        ("0.1 0.2\n0.3 0.4\n", "words.lst"),
+    ],
+)
+def test_a_bad_file_is_refused(load, contents, cause):
+    with pytest.raises(PhrasesimError, match=cause):
+        load(contents, words=["cat"])
+
+
+def test_a_zip_of_several_files_needs_a_choice(tmp_path):
+    with zipfile.ZipFile(tmp_path / "glove.zip", "w") as archive:
+        archive.writestr("README.txt", "notes")
+        archive.writestr("3d.txt", CLEAN)
+    assert as_dict(load_space(tmp_path / "glove.zip")) == VECTORS
+    with zipfile.ZipFile(tmp_path / "glove.zip", "a") as archive:
+        archive.writestr("2d.txt", "cat 1 2")
+    with pytest.raises(PhrasesimError, match=r"name one.*2d\.txt"):
+        load_space(tmp_path / "glove.zip")
+    assert as_dict(load_space(tmp_path / "glove.zip" / "2d.txt")) == {"cat": [1, 2]}
+
+
+def test_senna(tmp_path, load):
+    (tmp_path / "words.lst").write_text("PADDING\ncat\n")
+    assert as_dict(load("0.1 0.2\n-0.3 0.4\n")) == {"padding": [0.1, 0.2], "cat": [-0.3, 0.4]}
+    with pytest.raises(PhrasesimError, match="needs 2 lines"):
+        load("0.1 0.2\n")
+
+
+def test_sochers_vectors_and_network_compose_as_in_eq_1(tmp_path):
+    words = np.array([["big", "dog"]], object)
+    savemat(tmp_path / "vars.mat", {"We": [[1.0, 3.0], [2.0, 4.0]], "words": words})
+    weights = {"W1": [[0.1, 0], [0, 0]], "W2": [[0, 0], [0.1, 0.1]], "b1": [[0.2], [-0.3]]}
+    savemat(tmp_path / "params.mat", weights)
+    model = Composer(load_space(tmp_path / "vars.mat"), load_network(tmp_path / "params.mat"))
+    assert model(["big dog"])[0] == pytest.approx(np.tanh([0.1 + 0.2, 0.7 - 0.3]))
+    with pytest.raises(PhrasesimError, match="nothing in We"):
+        load_space(tmp_path / "params.mat")
+
+
+def test_typedm_keeps_its_own_weights(tmp_path):
+    lines = "tea-n\tobj\tpour-v\t7.5\ntea-n\tobj\tdrink-v\t9\nmouse-n\tobj\tdrink-v\t0.5\n"
+    (tmp_path / "typedm").write_bytes(gzip.compress(lines.encode()))
+    memory = load_memory(tmp_path / "typedm")
+    assert memory.commonest_contexts().to_numpy().tolist() == [
+        ["obj", "drink-v", 2],
+        ["obj", "pour-v", 1],
+    ]
+    assert memory.shared([memory.row("tea"), memory.row("mice")]).tolist() == [[9], [0.5]]
+    assert list(load_space(tmp_path / "typedm")["tea"]) == [9, 7.5]
+    (tmp_path / "typedm").write_text(lines + "cat-n\tobj\n")
+    with pytest.raises(PhrasesimError, match="not word, link, word, weight"):
+        load_memory(tmp_path / "typedm")
