@@ -27,6 +27,8 @@ sphinx:
     - sphinx-mathjax-offline
   config:
     autodoc_typehints: none
+    # Browsers forbid the summaries' requests on file://.
+    html_show_search_summary: false
     default_role: code
     include_patterns: ["chapters/*", "docs/*"]
     bibtex_reference_style: author_year

@@ -93,6 +93,15 @@ def _export_figures(notebook: NotebookNode, folder: Path) -> None:
             figure["caption"] += f' <a href="../figures/{figure["name"]}.png" download>Download</a>'
 
 
+def _mend_page(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
+    """Drop Thebe, which fails in the console, and labels that would mislead a screen reader."""
+    for assets in (context["script_files"], context["css_files"]):
+        assets[:] = [a for a in assets if "thebe" not in f"{a.filename} {a.attributes}".lower()]
+    if body := context.get("body"):
+        body = body.replace(' aria-label="Toggle hidden content"', "")
+        context["body"] = body.replace('role="list" class="citation-list"', 'class="citation-list"')
+
+
 def _everything(app: Sphinx, env: Any, *_: object) -> Iterable[str]:
     """Sphinx cannot see a change in the library or the data, so no page counts as up to date."""
     return list(env.found_docs)
@@ -101,7 +110,8 @@ def _everything(app: Sphinx, env: Any, *_: object) -> Iterable[str]:
 def setup(app: Sphinx) -> dict[str, bool]:
     chapters = Chapters()
     app.connect("config-inited", launch.configure)
-    app.connect("html-page-context", launch.adjust, priority=900)
+    app.connect("html-page-context", launch.point_colab, priority=900)
+    app.connect("html-page-context", _mend_page, priority=900)
     app.connect("builder-inited", chapters.run)
     app.connect("env-get-outdated", _everything)
     app.connect("source-read", chapters.read)

@@ -23,13 +23,10 @@ def configure(app: Sphinx, config: Config) -> None:
         )
 
 
-def adjust(app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any) -> None:
+def point_colab(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
     branch = app.config.html_theme_options.get("repository_branch")
     for group in context.get("header_buttons", ()):
         for button in group.get("buttons", ()):
             if button.get("text") == "Colab":
                 published = f"/blob/{SITE_BRANCH}/_sources/"
                 button["url"] = button["url"].replace(f"/blob/{branch}/", published)
-    # Jupyter Book adds Thebe whether or not it is used, and its script then fails in the console.
-    for assets in (context["script_files"], context["css_files"]):
-        assets[:] = [a for a in assets if "thebe" not in f"{a.filename} {a.attributes}".lower()]

@@ -96,11 +96,6 @@ def condition_code(name: str) -> str:
     return name.casefold()
 
 
-def load_slots(path: str | Path | None = None) -> pd.DataFrame:
-    """A row of slots for each item, numbered from 1; the paper's 30 by default."""
-    return _slots(read_table(path or DATA / "stimuli.csv", _HAS_SLOTS, _SLOT_COLUMNS))
-
-
 def load_stimuli(path: str | Path | None = None) -> pd.DataFrame:
     """item, condition, phrase: from a file of slots, or one that has these three columns."""
     table = read_table(

@@ -12,7 +12,7 @@ from phrasesim.labels import label
 CORPUS = "open corpus for the BNC"
 SUBSTITUTED = {
     "sds": CORPUS,
-    "dm": "open corpus for 3 billion words; our own links from spaCy's parses",
+    "dm": "40 million words of open corpus for 3 billion; our own links from spaCy's parses",
     "nlm": f"{CORPUS}; our own learning rates",
 }
 ALL_SPACES = "all three spaces retrained on an open corpus"
