@@ -38,7 +38,7 @@ def model():
         ("an old box beneath a red cat", 0),
         ("a red cat under an old box", 0.3),
         ("an old cat on a red box", 2 * 0.5),
-        ("a red dog on an old box", 0.2 + 0.8 * 0.4**2),
+        ("a red dog on an old box", 0.2 + 0.8 * 0.4**4),
         ("a red box on an old cat", 2 * 0.5 + 0.3),
         ("a cat on an old box", 0.1 * (3.5 / 4) ** -0.75),
     ],

@@ -27,6 +27,8 @@ ABLATIONS = {
     "ungraded": {"floor": 1.0},
     "unfitted": UNFITTED,
 }
+# Related words, whose cosines are often only 0.5, should cost little more than synonyms.
+_POWER = 4
 # One edit matters less in a long sentence. The stimuli have four content words, and pay in full.
 _USUAL_WORDS, _DILUTION = 4, 0.75
 
@@ -47,7 +49,7 @@ class Explanation(NamedTuple):
 
 def edit_size(cosine: Vector | float, floor: float) -> Vector | float:
     """From `floor`, for words with the same vector, to 1 for unrelated ones."""
-    return floor + (1 - floor) * (1 - cosine) ** 2
+    return floor + (1 - floor) * (1 - cosine) ** _POWER
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +81,7 @@ class SceneModel:
         edits = [edit._replace(share=edit.share * dilution) for edit in edits]
         topics = [" ".join(sorted(graph.words)) for graph in (first, second)]
         if drift := 1 - self._editor.cosine(*topics):
-            edits.append(Edit("topic", "", "", share=drift))
+            edits.append(Edit("topic", "", "", share=drift**_POWER))
         partners = enumerate(pairing[: len(first.nodes)].tolist())
         paired = [(i, j) for i, j in partners if j < len(second.nodes)]
         return Explanation(first, second, paired, edits, list(map(self._cost, edits)))
