@@ -17,7 +17,7 @@ _LABELS = {
     "bart-mnli": "BART, entailment",
     "flan-t5": "FLAN-T5, asked",
     "sts3k": "STS3k",
-    "scene-no-roles": "Scene, no roles",
+    "scene-no-roles": "Scene, no roles or relations",
     "scene-no-converses": "Scene, no converses or passives",
     "scene-no-topic": "Scene, no topic",
     "scene-ungraded": "Scene, every change costs in full",

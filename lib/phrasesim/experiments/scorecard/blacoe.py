@@ -134,7 +134,7 @@ def b6() -> Row:
         "B6",
         "Significance at .01 in Table 3",
         f"all {len(table)} cells, and gaps of {size}",
-        f"{significant} cells, and all gaps over {largest_missed:.2f}",
+        f"{significant} of {len(table)} cells; every gap above {largest_missed:.2f}",
         verdict(significant == len(table) and not largest_missed >= size),
         ALL_SPACES,
         "phrases-verdict",
@@ -301,7 +301,7 @@ def b15() -> Row:
     return Row(
         "B15",
         "The RAE does better on paraphrase detection",
-        f"best in {wins[0]} of 3 spaces in Table 4",
+        f"it does, though in Table 4 it is best in {wins[0]} of 3 spaces",
         f"best in {wins[1]} of 3 spaces",
         verdict(wins[1] >= 2),
         ALL_SPACES,
