@@ -7,7 +7,7 @@ book: .venv/book
 	$(BIN)/phrasesim build
 
 lab: | $(BIN)/uv
-	$(BIN)/uv sync --frozen --inexact --no-dev --extra lab
+	$(BIN)/uv sync --frozen --inexact --compile-bytecode --no-dev --extra lab
 	$(BIN)/phrasesim lab
 
 refresh: .venv/book
@@ -31,9 +31,9 @@ $(BIN)/uv:
 
 # --inexact keeps uv itself, and anything else that you have added to the environment.
 .venv/book: uv.lock | $(BIN)/uv
-	$(BIN)/uv sync --frozen --inexact --no-dev --extra book
+	$(BIN)/uv sync --frozen --inexact --compile-bytecode --no-dev --extra book
 	touch $@
 
 .venv/dev: uv.lock | $(BIN)/uv
-	$(BIN)/uv sync --frozen --inexact --extra lab --extra train --extra parse --extra cluster
+	$(BIN)/uv sync --frozen --inexact --compile-bytecode --extra lab --extra train --extra parse --extra cluster
 	touch $@

@@ -13,6 +13,8 @@ from phrasesim.training import nlm, vocabulary
 from phrasesim.training.encoding import encoded_shards
 
 SETTINGS = nlm.NlmSettings()
+# Our kernel speeds up as fewer pairs violate the margin. 98% of a real run comes after this.
+WARM_UP = 30_000_000
 
 
 def rate(step: Callable[[], int], duration: float) -> float:
@@ -62,7 +64,10 @@ def measure(scratch: Path) -> list[Row]:
         return done[-1] - done[-2]
 
     with threadpool_limits(1):
-        rates = {f"ours, {n} thread(s)": rate(lambda n=n: ours(n), 6) for n in (1, CORES)}
+        rates = {"ours, first updates": rate(lambda: ours(CORES), 6)}
+        while done[-1] < WARM_UP:
+            ours(CORES)
+        rates |= {f"ours, later, {n} thread(s)": rate(lambda n=n: ours(n), 10) for n in (1, CORES)}
     matrix = np.ones((2048, 2048), np.float32)
     with threadpool_limits(CORES):
         sgemm = 2 * 2048**3 / seconds(lambda: matrix @ matrix)

@@ -23,26 +23,24 @@ def train(step: str, out: Path, *options: object) -> dict[str, float]:
 
 def against_peer(scratch: Path) -> list[Row]:
     """Whole commands, from plain text to a stored model, with no checkpoints to start from."""
-    rows, words = [], {}
     train("sds", scratch / "warm-up", "--corpus", plain_text(scratch, 0.01))  # compiles the kernels
+    rows: list[Row] = []
     for share in (0.1, 1.0):
         out = scratch / f"sds-{share}"
-        cost = train("sds", out, "--corpus", plain_text(scratch, share))
-        words[share] = read_record(out / "sds.npz")["counts"]["corpus_words"] / 1e6
-        rows.append({"work": "ours", "M words": words[share], **cost})
+        costs = {"ours": train("sds", out, "--corpus", plain_text(scratch, share))}
+        words = read_record(out / "sds.npz")["counts"]["corpus_words"] / 1e6
 
-    # The peer wants a sentence on each line, and is given that for free.
-    lines = scratch / "lines"
-    lines.mkdir()
-    for file in plain_text(scratch, 0.1).iterdir():
-        sentences = split_sentences(file.read_text(encoding="utf-8"))
-        (lines / file.name).write_text("\n".join(sentences), encoding="utf-8")
-    rows.append({"work": "hyperhyper", "M words": words[0.1], **python("-c", PEER, lines, scratch)})
-    speeds = [row["M words"] / row["seconds"] for row in rows]
-    return [
-        row | {"M words/s": s, "× peer": s / speeds[-1]}
-        for row, s in zip(rows, speeds, strict=True)
-    ]
+        # The peer wants a sentence on each line, and is given that for free.
+        (lines := scratch / f"lines-{share}").mkdir()
+        for file in plain_text(scratch, share).iterdir():
+            sentences = split_sentences(file.read_text(encoding="utf-8"))
+            (lines / file.name).write_text("\n".join(sentences), encoding="utf-8")
+        costs["hyperhyper"] = python("-c", PEER, lines, scratch)
+        for name, cost in costs.items():
+            speed = {"M words/s": words / cost["seconds"]}
+            speed["× peer"] = costs["hyperhyper"]["seconds"] / cost["seconds"]
+            rows.append({"work": name, "M words": words, **cost, **speed})
+    return rows
 
 
 def parser(scratch: Path) -> list[Row]:

@@ -31,7 +31,7 @@ def encode(text: str) -> tuple[list[str], Vector]:
     chunks, joined = number_chunks(np.frombuffer(marked.encode().translate(_SPLIT), np.uint8))
 
     distinct = joined.tobytes().decode().split(" ")[:-1]
-    expansions = [[chunk] if chunk.isascii() else tokenize(chunk) for chunk in distinct]
+    expansions = [(chunk,) if chunk.isascii() else tokenize(chunk) for chunk in distinct]
     numbers: dict[str, int] = defaultdict(count().__next__)
     flat = np.fromiter(map(numbers.__getitem__, chain.from_iterable(expansions)), np.int32)
     sizes = np.fromiter(map(len, expansions), np.int32, len(expansions))

@@ -16,6 +16,7 @@ from phrasesim.spaces.modelfile import Record, pack_counts, unpack_counts, write
 from phrasesim.spaces.sds import WINDOW, Cooccurrences
 from phrasesim.training import vocabulary
 from phrasesim.training.encoding import BOUNDARY, encoded_shards, renumber
+from phrasesim.training.parallel import Workers
 from phrasesim.training.resume import Checkpoint
 from phrasesim.training.workspace import Workspace
 
@@ -75,7 +76,9 @@ def _merged_counts(
     progress, total = checkpoint.restore() or ({"done": 0}, {})
     todo = shards[progress["done"] :]
     groups = [todo[start : start + SHARDS_A_JOB] for start in range(0, len(todo), SHARDS_A_JOB)]
-    results = workspace.workers.map(count, ([p.read_bytes() for p in group] for group in groups))
+    # Starting a process and sending the table back would take longer than one job does.
+    workers = workspace.workers if len(groups) > 1 or workspace.workers.scheduler else Workers()
+    results = workers.map(count, ([p.read_bytes() for p in group] for group in groups))
     with tqdm(None, "counting", len(shards), initial=progress["done"], unit="shard") as bar:
         for group, result in zip(groups, results, strict=True):
             counts = unpack_counts("counts", result)
