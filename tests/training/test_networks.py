@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import jax.numpy as jnp
 import numpy as np
 import pytest
@@ -79,7 +81,7 @@ def test_training_learns_and_resumes_exactly(workspace, tmp_path, monkeypatch):
     assert (tmp_path / "rae.npz").read_bytes() == (tmp_path / "unbroken.npz").read_bytes()
 
 
-def test_train_all_makes_every_shipped_file_and_skips_them_the_second_time(
+def test_train_all_makes_the_papers_models_and_skips_them_the_second_time(
     corpus, parser, msrpc, root, tmp_path, run, monkeypatch
 ):
     monkeypatch.setattr(forest, "load_paraphrases", lambda: msrpc.head(3))
@@ -115,7 +117,8 @@ def test_train_all_makes_every_shipped_file_and_skips_them_the_second_time(
             if "checkpoints" not in path.parts
         }
 
-    assert models(out) == models(root / "data" / "models")
+    apart = {Path("static.json"), Path("scene.json")}
+    assert models(out) == models(root / "data" / "models") - apart
     for name in ("rae-nlm-unfolding", "mvrnn"):
         errors = read_record(out / f"{name}.npz")["held_out"]
         assert errors["trained"]["error"] < errors["untrained"]["error"]
