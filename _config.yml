@@ -19,6 +19,7 @@ parse:
   myst_enable_extensions: [colon_fence, deflist, dollarmath]
 
 sphinx:
+  recursive_update: true
   extra_extensions:
     - phrasesim.book.extension
     - sphinx.ext.autodoc

@@ -4,9 +4,12 @@ import shutil
 import socket
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from urllib.request import ProxyHandler, build_opener
 
 import nbformat
+import psutil
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
@@ -168,13 +171,18 @@ def test_lab_serves_copies_and_keeps_a_readers_changes(tmp_path):
         port = free.getsockname()[1]
     command = [sys.executable, "-m", "phrasesim", "lab", "--out", tmp_path, "--", "--no-browser"]
     command += ["--allow-root", "--ip=127.0.0.1", f"--port={port}", "--IdentityProvider.token=t"]
-    address, direct = f"http://127.0.0.1:{port}/api", build_opener(ProxyHandler({}))
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        assert any("is running at" in line for line in server.stderr)
-        try:
-            listing = direct.open(f"{address}/contents?token=t").read()
-        finally:
-            direct.open(f"{address}/shutdown?token=t", b"")
-    assert server.returncode == 0
+    address, listing = f"http://127.0.0.1:{port}/api/contents?token=t", b""
+    server = psutil.Popen(command)
+    try:
+        for _ in range(300):
+            with suppress(OSError):
+                listing = build_opener(ProxyHandler({})).open(address, timeout=20).read()
+                break
+            time.sleep(0.2)
+    finally:
+        for process in (*server.children(recursive=True), server):
+            with suppress(psutil.NoSuchProcess):
+                process.terminate()
+        server.wait(20)
     assert b"11-scenes.ipynb" in listing
     assert (tmp_path / "01-ranking.ipynb").read_text() == "my notes"

@@ -5,6 +5,7 @@ It runs the notebooks afresh before Sphinx reads them, and hands Sphinx the resu
 
 import base64
 import os
+import re
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
@@ -98,6 +99,7 @@ def _mend_page(app: Sphinx, page: str, template: str, context: dict[str, Any], _
     for assets in (context["script_files"], context["css_files"]):
         assets[:] = [a for a in assets if "thebe" not in f"{a.filename} {a.attributes}".lower()]
     if body := context.get("body"):
+        body = re.sub(r'(?s)<script type="text/x-thebe-config">.*?</script>', "", body)
         body = body.replace(' aria-label="Toggle hidden content"', "")
         context["body"] = body.replace('role="list" class="citation-list"', 'class="citation-list"')
 

@@ -97,7 +97,11 @@ def condition_code(name: str) -> str:
 
 
 def load_stimuli(path: str | Path | None = None) -> pd.DataFrame:
-    """item, condition, phrase: from a file of slots, or one that has these three columns."""
+    """A table of `item`, `condition` and `phrase`: the paper's 150 phrases, or your own.
+
+    Args:
+        path: A file of slots, or one that has these three columns.
+    """
     table = read_table(
         path or DATA / "stimuli.csv",
         lambda row: _HAS_SLOTS(row) or _HAS_PHRASES(row),
