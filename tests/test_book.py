@@ -7,6 +7,7 @@ import nbformat
 import pandas as pd
 import pytest
 
+from phrasesim.book.build import build
 from phrasesim.book.editions import without_solutions
 from phrasesim.book.execute import run_notebook, saved_tables
 
@@ -57,6 +58,7 @@ def test_a_chapter_has_three_checked_exercises_and_described_figures(path):
         >= 3
     )
     assert "solution-" not in student
+    assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code")
     assert "Right." not in printed(without_solutions(notebook))
     for cell in notebook.cells:
         if any("image/png" in output.get("data", {}) for output in cell.get("outputs", [])):
@@ -76,6 +78,18 @@ def test_committed_numbers_are_those_of_a_fresh_run(site, root, path):
             pd.read_csv(folder / "results" / f"{name}.csv") for folder in (root / "data", site)
         ]
         pd.testing.assert_frame_equal(*tables, **TOLERANCE)
+
+
+@pytest.mark.book
+def test_the_book_builds_with_no_network_and_no_mirror(tmp_path, monkeypatch):
+    monkeypatch.setenv("PHRASESIM_OFFLINE", "1")
+    monkeypatch.setenv("PHRASESIM_CACHE", str(tmp_path / "empty"))
+    monkeypatch.delenv("PHRASESIM_MIRROR", raising=False)
+    build(tmp_path / "site")
+    pages = (tmp_path / "site" / "chapters").glob("*.html")
+    stale = {p.stem for p in pages if "This chapter was not rerun" in p.read_text(encoding="utf-8")}
+    assert {"06-phrases", "07-paraphrase", "09-your-model"} <= stale
+    assert not {"01-ranking", "02-predictions", "03-bilinear", "04-transformation"} & stale
 
 
 @pytest.mark.book
