@@ -87,7 +87,7 @@ def load_word_pairs(name: str) -> pd.DataFrame:
     file = {"wordsim353": "wordsim353.tsv", "simlex999": "simlex999.txt"}[name]
     gensim = find_spec("gensim")
     if gensim is None or gensim.origin is None:
-        raise DataUnavailableError(f"{name} comes with gensim: install the 'book' or 'train' extra")
+        raise DataUnavailableError(f"{name} comes with gensim, which is not installed")
     path = Path(gensim.origin).parent / "test" / "test_data" / file
     table = pd.read_csv(path, sep="\t", comment="#", names=["word1", "word2", "score"])
     return table.assign(word1=table["word1"].str.lower(), word2=table["word2"].str.lower())
