@@ -1,6 +1,5 @@
 """Clocks, a memory gauge, and plain text to measure on."""
 
-import os
 import subprocess
 import sys
 import time
@@ -45,8 +44,7 @@ def python(*arguments: object) -> dict[str, float]:
 
 
 def corpus_workspace(scratch: Path) -> Workspace:
-    """The project's corpus. PHRASESIM_CHECKPOINTS may name the checkpoints of an earlier run."""
-    return Workspace(Corpus(), Path(os.environ.get("PHRASESIM_CHECKPOINTS", scratch / "corpus")))
+    return Workspace(Corpus(), scratch / "corpus")
 
 
 def plain_text(scratch: Path, share: float) -> Path:

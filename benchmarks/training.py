@@ -63,15 +63,16 @@ def parser(scratch: Path) -> list[Row]:
 
 
 def memory(scratch: Path) -> list[Row]:
-    """Without earlier checkpoints, `dm` has to parse the corpus first, which takes half an hour."""
-    saved = "--checkpoints", corpus_workspace(scratch).folder
+    """Each step from plain text. Parsing the whole corpus for `dm` takes over an hour."""
+    tenth, whole = (("--corpus", plain_text(scratch, share)) for share in (0.1, 1.0))
+    parsed = *tenth, "--checkpoints", scratch / "parsed"
     steps = {
-        "dm, 10M words": ("dm", *saved, "--max-words", 10**7),
-        "dm, 40M words": ("dm", *saved, "--max-words", 4 * 10**7),
-        "nlm, 10M words": ("nlm", "--corpus", plain_text(scratch, 0.1), "--updates", 10**6),
-        "nlm, all words": ("nlm", "--corpus", plain_text(scratch, 1.0), "--updates", 10**6),
-        "rae": ("rae", *saved, "--space", "nlm", "--form", "unfolding", "--steps", 50),
-        "mvrnn": ("mvrnn", *saved, "--steps", 50),
+        "dm, a tenth": ("dm", *parsed),
+        "rae": ("rae", *parsed, "--space", "nlm", "--form", "unfolding", "--steps", 50),
+        "mvrnn": ("mvrnn", *parsed, "--steps", 50),
+        "nlm, a tenth": ("nlm", *tenth, "--updates", 10**6),
+        "nlm, all": ("nlm", *whole, "--updates", 10**6),
+        "dm, all": ("dm", *whole),
     }
     return [
         {"step": name, **train(step, scratch / name, *options)}
