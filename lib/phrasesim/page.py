@@ -94,18 +94,21 @@ def show(table: pd.DataFrame, digits: int = 3, index: str | None = None) -> None
             table[column] = table[column].map(label)
         elif column == "p" or str(column).startswith("p_"):
             table[column] = table[column].map(p_value)
-    cells = table.astype(object).map(_text, digits=digits)
+    _show_cells(table.astype(object).map(_text, digits=digits), "results")
+
+
+def _show_cells(cells: pd.DataFrame, classes: str) -> None:
     cells.columns = [
         name if re.match(r"(p|r|t|df)\b", str(name)) else label(str(name)) for name in cells
     ]
-    html = cells.to_html(index=False, border=0, justify="left", classes="results")
+    html = cells.to_html(index=False, border=0, justify="left", classes=classes)
     embed(html, cells.to_string(index=False))
 
 
 def show_verdicts(*claims: str) -> None:
     """The scorecard's rows for some claims, without the single cells of tables."""
     rows = scorecard.judge(*claims).query("id in @claims")
-    show(_scorecard_cells(rows))
+    _show_cells(_scorecard_cells(rows).map(_text, digits=3), "results verdicts")
 
 
 def _scorecard_cells(rows: pd.DataFrame) -> pd.DataFrame:
