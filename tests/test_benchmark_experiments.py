@@ -144,3 +144,23 @@ def test_cohesion_by_hand():
     assert word_spaces.cohesion(space, "abc", among=4)["cosine"] == pytest.approx(
         (0.6 + 0 + 0.8) / 3
     )
+
+
+def test_the_classifier_finds_the_exact_boundary():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(500, 30)) * np.geomspace(1, 0.01, 30)
+    labels = (x[:, 0] + rng.normal(size=500) > 0).astype(int)
+
+    # The squared hinge loss is ridge regression on the pairs inside the margin.
+    design, signs, w = np.column_stack([x, np.ones(500)]), 2 * labels - 1, np.zeros(31)
+    for _ in range(20):
+        inside = signs * (design @ w) < 1
+        rows = design[inside]
+        w = np.linalg.solve(rows.T @ rows + np.eye(31) / 2, rows.T @ signs[inside])
+
+    sides = np.resize([1, -1], 500)
+    near = x + np.outer(1e-7 * sides - design @ w, w[:-1]) / (w[:-1] @ w[:-1])
+    predicted = classifier.fit_predict(
+        [np.vstack([x, near])], labels, np.arange(500), np.arange(500, 1000)
+    )
+    assert np.array_equal(predicted, sides > 0)

@@ -17,6 +17,8 @@ from phrasesim.stats import bootstrap
 
 DEVELOPMENT_SHARE = 0.2
 BLOCK_VARIANCE = 0.01
+#: At its default, 1e-4, liblinear stops so early that processors disagree on borderline pairs.
+SOLVER_TOLERANCE = 1e-8
 
 
 def split_rows(pairs: pd.DataFrame, seed: int = 0) -> dict[str, Vector]:
@@ -74,7 +76,7 @@ def fit_predict(
             return sparse.hstack([_as_sparse(block[numbers]) for block in blocks], "csr", float)
         return np.hstack([block[numbers] for block in blocks], dtype=float)
 
-    svm = LinearSVC(C=c, dual=False).fit(rows(train), labels[train])
+    svm = LinearSVC(C=c, dual=False, tol=SOLVER_TOLERANCE).fit(rows(train), labels[train])
     if svm.n_iter_ >= svm.max_iter:
         raise ConvergenceWarning("liblinear did not converge: are the features scaled?")
     return svm.predict(rows(test))
