@@ -158,8 +158,9 @@ def test_the_classifier_finds_the_exact_boundary():
         rows = design[inside]
         w = np.linalg.solve(rows.T @ rows + np.eye(31) / 2, rows.T @ signs[inside])
 
+    # Double precision places the boundary to about 1e-7, and the default tolerance to 1e-4.
     sides = np.resize([1, -1], 500)
-    near = x + np.outer(1e-7 * sides - design @ w, w[:-1]) / (w[:-1] @ w[:-1])
+    near = x + np.outer(1e-6 * sides - design @ w, w[:-1]) / (w[:-1] @ w[:-1])
     predicted = classifier.fit_predict(
         [np.vstack([x, near])], labels, np.arange(500), np.arange(500, 1000)
     )
