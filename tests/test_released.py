@@ -1,0 +1,93 @@
+"""What commit b00e7dd offered still works: its names, commands, columns and stored files."""
+
+import argparse
+import inspect
+import shutil
+from functools import reduce
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from phrasesim.cli import _parser
+
+STORED = Path(__file__).parent / "stored"
+
+
+def listed(kind):
+    """Each line of a stored list, cut at its first colon."""
+    lines = (STORED / f"{kind}-b00e7dd.txt").read_text("utf-8").splitlines()[1:]
+    return [tuple(part.strip() for part in line.split(":", 1)) for line in lines]
+
+
+def check_arguments(function, released):
+    """Every call that fitted the `released` arguments must fit today's."""
+    signature = inspect.signature(function)
+    positional, _, named = (", " + released).partition(", *")
+    positional = [name for name in positional.split(", ") if name]
+    rest, *named = named.split(", ")
+    names = [name.rstrip("=") for name in positional]
+    assert list(signature.parameters)[: len(names)] == names
+    every = {name.rstrip("="): 0 for name in named}
+    signature.bind(*names, *[0] * bool(rest), **every)
+    signature.bind(**{name: 0 for name in positional + named if not name.endswith("=")})
+
+
+def test_the_check_of_arguments_can_fail():
+    check_arguments(lambda a, b=1, c=2, *, d=3: 0, "a, b=, *, d=")
+    for changed in (lambda b, a=1: 0, lambda a, b: 0, lambda a, b=1, *, c: 0, lambda a: 0):
+        with pytest.raises((AssertionError, TypeError)):
+            check_arguments(changed, "a, b=")
+
+
+@pytest.mark.parametrize("module", sorted({module for module, _ in listed("names")}))
+def test_a_modules_names_and_arguments(module):
+    if module.startswith("phrasesim.training."):
+        pytest.importorskip("numba")
+        pytest.importorskip("jax")
+    imported, starred = import_module(module), {}
+    exec(f"from {module} import *", starred)
+    for line in [line for home, line in listed("names") if home == module and line]:
+        name, called, arguments = line.removesuffix(")").partition("(")
+        found = reduce(getattr, name.split("."), imported)
+        if called:
+            check_arguments(found, arguments)
+        if module not in ("phrasesim.spaces", "phrasesim.models"):  # these had an __all__
+            assert name.split(".")[0] in starred
+
+
+@pytest.mark.parametrize(("command", "flags"), listed("commands"))
+def test_a_commands_flags(command, flags):
+    parser = _parser()
+    for word in command.split():
+        [commands] = [a for a in parser._actions if isinstance(a, argparse._SubParsersAction)]
+        parser = commands.choices[word]
+    assert set(flags.split()) <= set(parser._option_string_actions)
+
+
+@pytest.mark.parametrize(("file", "columns"), listed("columns"))
+def test_a_results_files_columns(root, file, columns):
+    header = (root / "data/results" / file).read_text("utf-8").splitlines()[0]
+    assert set(columns.split(",")) <= set(header.split(","))
+
+
+@pytest.mark.parametrize(
+    ("step", "model"),
+    [("sds --forms", "sds"), ("nlm --dim 4 --updates 1e5", "nlm-4"), ("dm", "dm")],
+)
+def test_a_run_that_the_release_began_ends_as_an_unbroken_one(
+    step, model, run, tmp_path, parser, ratings
+):
+    from phrasesim.spaces.modelfile import read_model, read_record
+
+    shutil.copytree(STORED / "run-v1", tmp_path / "resumed")
+    command = "train", *step.split(), "--workers", 1, "--corpus", tmp_path / "resumed/corpus.txt"
+    made = []
+    for out in (tmp_path / "resumed", tmp_path / "unbroken"):
+        status, _, said = run(*command, "--out", out)
+        assert status == 0, said
+        assert ("reading" in said) == (out.name == "unbroken")
+        file = out / f"{model}.npz"
+        arrays = read_model(file, read_record(file)["kind"])[1]
+        made.append({name: array.tolist() for name, array in arrays.items()})
+    assert made[0] == made[1]
