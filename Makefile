@@ -35,5 +35,5 @@ $(BIN)/uv:
 	touch $@
 
 .venv/dev: uv.lock | $(BIN)/uv
-	$(BIN)/uv sync --frozen --inexact --compile-bytecode --extra lab --extra train --extra parse --extra cluster
+	$(BIN)/uv sync --frozen --inexact --compile-bytecode --extra lab --extra train --extra parse --extra cluster --extra course
 	touch $@

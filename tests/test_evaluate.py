@@ -4,8 +4,8 @@ import pytest
 from scipy.stats import pearsonr, spearmanr
 
 from phrasesim import PhrasesimError, PhrasesimWarning, evaluate
-from phrasesim.models.pretrained import PRETRAINED
-from phrasesim.models.stored import StoredScores
+from phrasesim.evaluation.pretrained import PRETRAINED
+from phrasesim.evaluation.stored import StoredScores
 
 PAIRS = pd.DataFrame(
     [("a", "a b", 5), ("a", "b", 1), ("a b", "a b c", 4), ("c", "a b c", 2)],

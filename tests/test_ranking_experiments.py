@@ -9,7 +9,8 @@ from sklearn.linear_model import Ridge
 
 from phrasesim import Composer, by_distance
 from phrasesim.datasets.stimuli import phrase_pairs
-from phrasesim.experiments import bilinear, power, predictions, ranking, regressions, transformation
+from phrasesim.experiments import bilinear, predictions, ranking, regressions, transformation
+from phrasesim.survey import power
 
 
 def three_decimals(expected):

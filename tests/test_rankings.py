@@ -12,8 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from phrasesim import read_rankings
-from phrasesim.datasets import rankings, tables
+from phrasesim.datasets.rankings import COHORTS, cohort_path
 from phrasesim.errors import InputError
+from phrasesim.io import rankings, tables
 
 HEADER = ["participant", "item", "condition", "rank"]
 TRIALS = {(1, 1): (1, 2, 3, 4), (1, 2): (2, 1, 4, 3), (2, 1): (4, 1, 2, 3), (2, 2): (1, 3, 2, 4)}
@@ -151,7 +152,7 @@ def test_a_folder_with_a_second_copy_and_litter(tmp_path, caplog):
 
 
 def test_two_classes_that_both_count_from_one_are_different_people(caplog):
-    pooled = read_rankings(*map(rankings.cohort_path, rankings.COHORTS))
+    pooled = read_rankings(*map(cohort_path, COHORTS))
     assert pooled["participant"].nunique() == 75
     assert "other people" in caplog.text
 
@@ -191,7 +192,7 @@ def test_survey_format_1_opens_and_a_later_one_is_refused(root, tmp_path):
 def test_limits(monkeypatch, module, limit, message):
     monkeypatch.setattr(module, limit, 100)
     with pytest.raises(InputError, match=message):
-        read_rankings(rankings.cohort_path("2015"))
+        read_rankings(cohort_path("2015"))
 
 
 @given(
@@ -206,7 +207,7 @@ def test_rubbish_gets_a_message_and_no_crash(start, rest):
 
 
 def test_the_command_flags_position_responders_and_keeps_them(run):
-    status, printed, warnings = run("rankings", rankings.cohort_path("2019"), "--format", "csv")
+    status, printed, warnings = run("rankings", cohort_path("2019"), "--format", "csv")
     table = pd.read_csv(io.StringIO(printed))
     assert status == 0
     assert list(table) == ["condition", "mean_rank", "sem", "participants", "items"]

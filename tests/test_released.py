@@ -29,7 +29,10 @@ def check_arguments(function, released):
     names = [name.rstrip("=") for name in positional]
     assert list(signature.parameters)[: len(names)] == names
     every = {name.rstrip("="): 0 for name in named}
-    signature.bind(*names, *[0] * bool(rest), **every)
+    if rest.startswith("*"):  # any keywords
+        signature.bind(*names, anything=0)
+    else:
+        signature.bind(*names, *[0] * bool(rest), **every)
     signature.bind(**{name: 0 for name in positional + named if not name.endswith("=")})
 
 

@@ -7,13 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from phrasesim import SceneModel, Space
-from phrasesim.datasets.stimuli import CONVERSES, variants
-from phrasesim.experiments import predictions, strategies
-from phrasesim.models.alignment import align
-from phrasesim.models.scene import ABLATIONS
-from phrasesim.models.stored import StoredScores
+from phrasesim.datasets.relations import CONVERSES
+from phrasesim.datasets.stimuli import variants
+from phrasesim.evaluation.stored import StoredScores
+from phrasesim.experiments import predictions
+from phrasesim.scene import strategies
+from phrasesim.scene.alignment import align
+from phrasesim.scene.graphs import read_graphs
+from phrasesim.scene.model import ABLATIONS
 from phrasesim.text.conllu import examples
-from phrasesim.text.graphs import read_graphs
 from phrasesim.training.scene import fit_weights, training_pairs
 
 WEIGHTS = {"entity": 1, "action": 1, "attribute": 0.5, "relation": 0.3, "role": 0.7}

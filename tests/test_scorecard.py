@@ -1,7 +1,7 @@
 import pytest
 
-from phrasesim.experiments import results, scorecard
-from phrasesim.experiments.scorecard.verdicts import MEANINGS
+from phrasesim.report import results, scorecard
+from phrasesim.report.scorecard.verdicts import MEANINGS
 
 
 @pytest.fixture(autouse=True)

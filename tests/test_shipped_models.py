@@ -9,8 +9,9 @@ from phrasesim import Composer, by_distance, load_space
 from phrasesim.datasets.benchmarks import load_word_pairs
 from phrasesim.experiments import phrase_similarity
 from phrasesim.files import DATA
+from phrasesim.io.models import load_memory
 from phrasesim.models import DynamicDM
-from phrasesim.spaces import load_memory, read_record
+from phrasesim.spaces import read_record
 from phrasesim.spaces.syntax import with_syntax
 from phrasesim.spaces.wordsim import word_similarity
 from phrasesim.text.tokens import tokenize

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from phrasesim import Space, load_space
 from phrasesim.errors import InputError
-from phrasesim.models.stored import StoredScores
+from phrasesim.evaluation.stored import StoredScores
 from phrasesim.spaces import modelfile
 from phrasesim.spaces.dm import local_mutual_information
 from phrasesim.spaces.sds import Cooccurrences, context_ratios, cooccurrence_counts

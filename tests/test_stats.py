@@ -45,3 +45,36 @@ def test_permutations_stay_within_rows():
     assert (np.sort(shuffled, axis=-1) == table).all()
     assert len(np.unique(shuffled, axis=0)) > 40
     assert stats.permutation_p(2.0, np.array([1.0, 2.0, 3.0])) == 3 / 4
+
+
+def test_single_precision_ties_more_loosely_than_double():
+    values = np.array([1, 1 + 3e-7, 2, 2.0001])
+    assert stats.midranks(values.astype(np.float32)).tolist() == [1.5, 1.5, 3, 4]
+    assert stats.midranks(values).tolist() == [1, 2, 3, 4]
+
+
+def test_a_group_is_redrawn_whole():
+    values = np.random.default_rng(0).normal(size=200)
+    copies, groups = np.repeat(values, 4), np.repeat(np.arange(200), 4)
+    redrawn = stats.redraw(lambda weights: weights @ copies / 800, groups)
+    assert redrawn.value == pytest.approx(values.mean())
+    assert redrawn.replicates.std() == pytest.approx(values.std() / 200**0.5, rel=0.06)
+
+
+def test_people_and_items_are_redrawn_together_and_independently():
+    rng = np.random.default_rng(0)
+    items, people = rng.normal(size=40), rng.normal(size=40)
+    table = items[:, None] + people
+
+    def mean(item_weights, person_weights):
+        return ((item_weights @ table) * person_weights).sum(axis=1) / table.size
+
+    redrawn = stats.redraw(mean, np.arange(40), np.arange(40))
+    assert redrawn.replicates.var() == pytest.approx((items.var() + people.var()) / 40, rel=0.1)
+
+
+def test_a_paired_difference_cancels_what_both_share():
+    values = np.random.default_rng(0).normal(size=50)
+    first = stats.redraw(lambda weights: weights @ (values + 1) / 50, np.arange(50))
+    second = stats.redraw(lambda weights: weights @ values / 50, np.arange(50))
+    assert (first - second).estimate == pytest.approx((1, 1, 1))

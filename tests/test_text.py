@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from phrasesim.text.conllu import Token, read_conllu, toy_corpus, write_conllu
 from phrasesim.text.lemmas import Lemmas
 from phrasesim.text.phrases import from_parse, tags_of, tree_of
-from phrasesim.text.scenes import read_scene
+from phrasesim.text.spatial import read_spatial
 from phrasesim.text.tokens import split_sentences, tokenize
 from phrasesim.text.trees import bracket, from_shape, leaves, prune, to_shape
 from phrasesim.text.tuples import extract_tuples
@@ -54,7 +54,7 @@ def test_trees_by_rule(phrase, expected):
 
 def test_scene_tags_and_limits():
     assert tags_of("a tissue box on paper") == ["DT", "JJ", "NN", "IN", "NN"]
-    assert read_scene("the cat that I saw sat on the mat") is None
+    assert read_spatial("the cat that I saw sat on the mat") is None
 
 
 def test_a_head_takes_its_right_dependents_first():

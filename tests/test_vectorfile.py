@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scipy.io import savemat
 
 from phrasesim import Composer, PhrasesimError, PhrasesimWarning, load_network, load_space
-from phrasesim.spaces import load_memory
+from phrasesim.io.models import load_memory
 
 CLEAN = "cat 1 2.5 -3\ncafé 0.5 0 1e-2\n2010 4 5 6\n"
 VECTORS = {"cat": [1, 2.5, -3], "café": [0.5, 0, 0.01], "2010": [4, 5, 6]}

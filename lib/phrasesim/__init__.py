@@ -1,18 +1,21 @@
-"""Two papers on how word meanings combine, rebuilt.
+"""Two papers on how word meanings combine, rebuilt. docs/api.md says what stays compatible."""
 
-The names in `__all__` are public and stable. The modules behind them may change.
-"""
-
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from phrasesim import _moved
+
 if TYPE_CHECKING:
-    from phrasesim.datasets.rankings import load_cohort, read_rankings
-    from phrasesim.datasets.stimuli import load_stimuli
+    from phrasesim.datasets.rankings import load_cohort
     from phrasesim.errors import PhrasesimError, PhrasesimWarning
     from phrasesim.evaluation import evaluate
-    from phrasesim.models import Composer, SceneModel, by_distance, load_network
-    from phrasesim.spaces import Space, load_space
+    from phrasesim.io.models import load_network, load_space
+    from phrasesim.io.rankings import read_rankings
+    from phrasesim.io.stimuli import load_stimuli
+    from phrasesim.models import Composer, by_distance
+    from phrasesim.scene.model import SceneModel
+    from phrasesim.spaces import Space
 
 __all__ = [
     "Composer",
@@ -29,12 +32,26 @@ __all__ = [
     "read_rankings",
 ]
 
-_HOMES = ("errors", "datasets.stimuli", "datasets.rankings", "spaces", "models", "evaluation")
+_HOMES = {
+    "Composer": "models",
+    "PhrasesimError": "errors",
+    "PhrasesimWarning": "errors",
+    "SceneModel": "scene.model",
+    "Space": "spaces",
+    "by_distance": "models",
+    "evaluate": "evaluation",
+    "load_cohort": "datasets.rankings",
+    "load_network": "io.models",
+    "load_space": "io.models",
+    "load_stimuli": "io.stimuli",
+    "read_rankings": "io.rankings",
+}
+
+sys.meta_path.insert(0, _moved.Finder())
 
 
 def __getattr__(name: str) -> Any:
     # Lazy, so that `--help` and each training worker start without pandas and SciPy.
-    if name in __all__:
-        modules = (import_module(f"phrasesim.{home}") for home in _HOMES)
-        return next(getattr(module, name) for module in modules if hasattr(module, name))
+    if name in _HOMES:
+        return getattr(import_module(f"phrasesim.{_HOMES[name]}"), name)
     raise AttributeError(f"module 'phrasesim' has no attribute {name!r}")

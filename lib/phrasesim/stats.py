@@ -1,6 +1,7 @@
 """Ranks, correlations, the bootstrap and permutations."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,9 @@ from phrasesim.arrays import Matrix, Vector
 
 RESAMPLES = 2000
 TIE_TOLERANCE = 1e-9
+FLOAT32_TOLERANCE = 2e-6
+
+_WEIGHTS_A_BLOCK = 1_000_000
 
 
 class Estimate(NamedTuple):
@@ -24,15 +28,22 @@ class Estimate(NamedTuple):
         return f"{self.value:{spec}} [{self.low:{spec}}, {self.high:{spec}}]".replace("-", "−")
 
 
-def midranks(values: Matrix, tolerance: float = TIE_TOLERANCE) -> Matrix:
+def tie_tolerance(values: Matrix) -> float:
+    """The relative error that rounding can leave in numbers of this precision."""
+    return FLOAT32_TOLERANCE if values.dtype in (np.float16, np.float32) else TIE_TOLERANCE
+
+
+def midranks(values: Matrix, tolerance: float | None = None) -> Matrix:
     """Ranks from 1 along the last axis. Tied values share the mean of their ranks.
 
-    Values tie if they are closer than `tolerance` times the largest magnitude in their row:
-    otherwise rounding would invent an order.
+    This is the one rule for ties: values tie if they are closer than `tie_tolerance` times the
+    largest magnitude in their row. Otherwise rounding would invent an order.
 
     >>> midranks(np.array([0.1 + 0.2, 0.3, 0.0, 0.7])).tolist()
     [2.5, 2.5, 1.0, 4.0]
     """
+    if tolerance is None:
+        tolerance = tie_tolerance(np.asarray(values))
     values = np.asarray(values, dtype=np.float64)
     order = np.argsort(values, axis=-1)
     ascending = np.take_along_axis(values, order, axis=-1)
@@ -75,16 +86,6 @@ def weighted_spearman(x: Vector, y: Vector, weights: Matrix) -> Vector:
     return pearson(ranks(x), ranks(y), weights)
 
 
-def resample(units: int, seed: int = 0, resamples: int = RESAMPLES) -> Matrix:
-    """A row of unit numbers for each bootstrap sample. One seed, one draw: results pair up."""
-    return np.random.default_rng(seed).integers(units, size=(resamples, units))
-
-
-def resample_counts(units: int, seed: int = 0, resamples: int = RESAMPLES) -> Matrix:
-    """How often each unit occurs in each of `resample`'s samples."""
-    return np.stack([np.bincount(row, minlength=units) for row in resample(units, seed, resamples)])
-
-
 def interval(value: float | Vector, replicates: Vector) -> Estimate:
     """`value` with the central 95% of its defined bootstrap replicates."""
     defined = replicates[np.isfinite(replicates)]
@@ -92,15 +93,66 @@ def interval(value: float | Vector, replicates: Vector) -> Estimate:
     return Estimate(float(value), float(low), float(high))
 
 
+@dataclass(frozen=True, eq=False)
+class Redrawn:
+    """A statistic of the sample, and of each bootstrap sample."""
+
+    value: float
+    replicates: Vector
+
+    def __sub__(self, other: "Redrawn") -> "Redrawn":
+        """A paired difference: the same units and seed give both the same draws."""
+        return Redrawn(self.value - other.value, self.replicates - other.replicates)
+
+    @property
+    def estimate(self) -> Estimate:
+        return interval(self.value, self.replicates)
+
+
+def redraw(
+    statistic: Callable[..., Vector], *units: Vector, seed: int = 0, resamples: int = RESAMPLES
+) -> Redrawn:
+    """The bootstrap. Each of `units`, such as items and people, is redrawn with replacement.
+
+    A vector of `units` has a label for each observation, and observations with the same label
+    are redrawn as a group. For each vector, `statistic` gets weights with a row a bootstrap
+    sample, which say how often each observation was drawn. It returns a number a row.
+    """
+    groups = [np.unique(labels, return_inverse=True)[1] for labels in units]
+    generators = [np.random.default_rng([seed, kind]) for kind in range(len(units))]
+
+    def weights(group: Vector, rng: np.random.Generator, samples: int) -> Matrix:
+        size = group.max() + 1
+        drawn = rng.integers(size, size=(samples, size))
+        return np.array([np.bincount(row, minlength=size) for row in drawn])[:, group]
+
+    block = max(_WEIGHTS_A_BLOCK // max(map(len, groups)), 1)
+    replicates = []
+    for done in range(0, resamples, block):
+        samples = min(block, resamples - done)
+        drawn = [weights(g, rng, samples) for g, rng in zip(groups, generators, strict=True)]
+        replicates.append(statistic(*drawn))
+    value = statistic(*(np.ones((1, len(group)), int) for group in groups))[0]
+    return Redrawn(float(value), np.concatenate(replicates))
+
+
 def bootstrap(statistic: Callable[..., Vector], *samples: Matrix, seed: int = 0) -> Estimate:
-    """A percentile interval from redrawing rows, the independent units, of all samples together.
+    """`redraw` for a statistic that takes no weights. The units are the rows of all samples.
 
     `statistic` gets each sample flattened along the last axis, and must reduce that axis.
     """
     arrays = [np.asarray(sample) for sample in samples]
-    draws = resample(len(arrays[0]), seed)
-    replicates = statistic(*(array[draws].reshape(len(draws), -1) for array in arrays))
-    return interval(statistic(*(array.ravel() for array in arrays)), replicates)
+    rows = np.arange(len(arrays[0]))
+
+    def of_drawn_rows(weights: Matrix) -> Vector:
+        drawn = np.array([np.repeat(rows, times) for times in weights])
+        return statistic(*(array[drawn].reshape(len(drawn), -1) for array in arrays))
+
+    return redraw(of_drawn_rows, rows, seed=seed).estimate
+
+
+def mean_interval(values: Vector) -> Estimate:
+    return bootstrap(lambda sample: sample.mean(axis=-1), values)
 
 
 def permute_within_rows(table: Matrix, permutations: int, seed: int = 0) -> Matrix:

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from phrasesim.errors import InputError
-from phrasesim.spaces import load_memory
+from phrasesim.io.models import load_memory
 from phrasesim.spaces.sds import cooccurrence_counts
 from phrasesim.text.tokens import split_sentences, tokenize
 from phrasesim.text.tuples import extract_tuples, with_inverses

@@ -20,7 +20,7 @@ from nbformat import NotebookNode
 
 from phrasesim.datasets.sources import benchmark_files, is_offline, locate
 from phrasesim.errors import DataUnavailableError, PhrasesimError
-from phrasesim.experiments.results import FOLDER_VARIABLE
+from phrasesim.report.results import FOLDER_VARIABLE
 
 MOST_KERNELS = 4
 #: Tells a profiler or `ps` which notebook a kernel is running.

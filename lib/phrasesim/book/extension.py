@@ -18,8 +18,8 @@ from sphinx.util import logging
 
 from phrasesim.book import editions, launch, provenance
 from phrasesim.book.execute import run_notebooks
-from phrasesim.datasets.rankings import TASKS
-from phrasesim.datasets.stimuli import load_stimuli
+from phrasesim.datasets import RANKING_TASKS
+from phrasesim.io.stimuli import load_stimuli
 from phrasesim.survey import write_survey
 
 STUDENT_VARIABLE = "PHRASESIM_STUDENT"
@@ -38,7 +38,7 @@ class Chapters:
         source, site = Path(app.srcdir), Path(app.outdir)
         for generated in ("results", "figures"):
             shutil.rmtree(site / generated, ignore_errors=True)
-        for task in TASKS:
+        for task in RANKING_TASKS:
             write_survey(site / "survey" / f"{task}.html", load_stimuli(), task)
         paths = sorted((source / "chapters").glob("*.ipynb"))
         log.info("running %d notebooks", len(paths))

@@ -2,19 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from pathlib import Path
 
 import pandas as pd
 
-from phrasesim.datasets.tables import (
-    Table,
-    has_columns,
-    keywords,
-    normal_name,
-    read_table,
-    to_labels,
-)
-from phrasesim.errors import InputError
+from phrasesim.datasets.relations import CONVERSES
 from phrasesim.files import DATA
 
 BASE = "base"
@@ -25,26 +16,6 @@ CONDITIONS = {
     "N": "nouns swapped",
 }
 SLOTS = ("adjective1", "noun1", "preposition", "adjective2", "noun2")
-
-_SPELLED_OUT = {"M": "meaning", "P": "prep(osition)?s?", "A": "adj(ective)?s?", "N": "nouns?"}
-_SLOT_COLUMNS = f"the columns {', '.join(SLOTS)}"
-_HAS_SLOTS = has_columns(*([slot] for slot in SLOTS))
-_HAS_PHRASES = has_columns(["item"], ["condition"], ["phrase"])
-
-_PAIRS = (
-    ("on", "under"),
-    ("in front of", "behind"),
-    ("above", "below"),
-    ("left of", "right of"),
-    ("to the left of", "to the right of"),
-    ("before", "after"),
-)
-CONVERSES = {
-    **dict(_PAIRS),
-    **{second: first for first, second in _PAIRS},
-    **dict.fromkeys(("over", "on top of"), "under"),
-    **dict.fromkeys(("beneath", "underneath"), "on"),
-}
 
 _VOWEL_SOUND = re.compile(
     r"(?!one\b|once|eu|ewe|u[bfkrst][aeiou]|uni[cfoqtv])[aeiou]|h(our|onest|onou?r|eir)"
@@ -82,39 +53,20 @@ def variants(
     }
 
 
-def condition_code(name: str) -> str:
-    """`M` for "m" or "Meaning preserved", and so on; any other name in lower case."""
-    for code, word in _SPELLED_OUT.items():
-        letter, spelled = (
-            code.lower(),
-            rf"(same)?{word}(chang|swap|switch|preserv)?(e|ed|ped|ing|ation)?",
-        )
-        if re.fullmatch(
-            rf"(rank)?({letter}|{letter}?{spelled}{letter}?)(rank)?", normal_name(name)
-        ):
-            return code
-    return name.casefold()
-
-
-def load_stimuli(path: str | Path | None = None) -> pd.DataFrame:
-    """A table of `item`, `condition` and `phrase`: the paper's 150 phrases, or your own.
-
-    Args:
-        path: A file of slots, or one that has these three columns.
-    """
-    table = read_table(
-        path or DATA / "stimuli.csv",
-        lambda row: _HAS_SLOTS(row) or _HAS_PHRASES(row),
-        f"{_SLOT_COLUMNS}, or else item, condition, phrase",
-    )
-    if not _HAS_SLOTS(list(table.cells.columns)):
-        return _finished(table)
+def from_slots(slots: pd.DataFrame) -> pd.DataFrame:
+    """item, condition, phrase. `slots` has a row an item, with the arguments of `variants`."""
     rows = [
         (item, condition, phrase)
-        for item, slots in _slots(table).to_dict("index").items()
-        for condition, phrase in variants(**slots).items()
+        for item, words in slots.to_dict("index").items()
+        for condition, phrase in variants(**words).items()
     ]
     return pd.DataFrame(rows, columns=["item", "condition", "phrase"])
+
+
+def paper_stimuli() -> pd.DataFrame:
+    """The 150 phrases that come from the paper's Table 1."""
+    slots = pd.read_csv(DATA / "stimuli.csv", keep_default_na=False)
+    return from_slots(slots.set_axis(slots.index + 1))
 
 
 def phrase_pairs(stimuli: pd.DataFrame) -> pd.DataFrame:
@@ -129,49 +81,3 @@ def in_order(conditions: Iterable[str]) -> list[str]:
     """The distinct conditions: the paper's in its order, then any others alphabetically."""
     found = set(conditions)
     return [code for code in CONDITIONS if code in found] + sorted(found - set(CONDITIONS))
-
-
-def _slots(table: Table) -> pd.DataFrame:
-    slots = pd.DataFrame({slot: keywords(table.phrases(slot)) for slot in SLOTS})
-    for name in ("converse", "bare"):
-        column = table.column(name)
-        slots[name] = "" if column is None else keywords(column)
-    usual = slots["preposition"].map(CONVERSES)
-    slots["converse"] = slots["converse"].where(slots["converse"] != "", usual)
-    table.refuse(
-        slots["converse"].isna(),
-        lambda row: (
-            f"no converse of {slots['preposition'][row]!r} is known: "
-            "give one in a column named converse"
-        ),
-    )
-    strays = slots.apply(
-        lambda s: set(s.bare.split()) - set(f"{s.noun1} {s.noun2}".split()), axis=1
-    )
-    table.refuse(
-        strays.astype(bool), lambda row: f"bare names {min(strays[row])!r}, no noun of that row"
-    )
-    return slots.set_axis(pd.RangeIndex(1, len(slots) + 1, name="item"))
-
-
-def _finished(table: Table) -> pd.DataFrame:
-    stimuli = pd.DataFrame(
-        {
-            "item": to_labels(table.filled("item")),
-            "condition": table.filled("condition").map(condition_code),
-            "phrase": table.phrases("phrase"),
-        }
-    )
-    table.refuse(
-        stimuli.duplicated(["item", "condition"]),
-        lambda row: "item {item} has condition {condition} twice".format(**stimuli.loc[row]),
-    )
-    wanted = {BASE, *stimuli["condition"]}
-    if len(wanted) < 3:
-        raise InputError(f"{table.path} needs at least two conditions besides {BASE}")
-    for item, conditions in stimuli.groupby("item")["condition"]:
-        if missing := wanted - set(conditions):
-            raise InputError(
-                f"{table.path}: item {item} has no phrase for condition {min(missing)}"
-            )
-    return stimuli.reset_index(drop=True)

@@ -12,9 +12,7 @@ import numpy as np
 import pandas as pd
 
 from phrasesim.arrays import Vector
-from phrasesim.datasets.pairs import read_pairs
-from phrasesim.datasets.rankings import load_cohort, read_rankings
-from phrasesim.datasets.stimuli import load_stimuli
+from phrasesim.datasets.rankings import load_cohort
 from phrasesim.errors import (
     DataUnavailableError,
     InputError,
@@ -24,12 +22,16 @@ from phrasesim.errors import (
 from phrasesim.evaluation import catalog
 from phrasesim.evaluation import tasks as benchmarks
 from phrasesim.evaluation.intake import Subject
-from phrasesim.evaluation.tasks import Task
+from phrasesim.evaluation.tasks import Benchmark
 from phrasesim.experiments.predictions import design_faults
+from phrasesim.io.pairs import read_pairs
+from phrasesim.io.rankings import read_rankings
+from phrasesim.io.stimuli import load_stimuli
 from phrasesim.models import Scorer
+from phrasesim.stats import midranks
 from phrasesim.text.tokens import tokenize
 
-TASKS = ("ranking", "phrases", "paraphrase", "sts3k")
+DEFAULT_TASKS = ("ranking", "phrases", "paraphrase", "sts3k")
 COLUMNS = ["task", "subset", "metric", "value", "low", "high", "n", "coverage"]
 ITEM_COLUMNS = [
     *("task", "subset", "item", "condition", "half"),
@@ -128,8 +130,10 @@ def _skipping(name: str, optional: bool) -> Iterator[None]:
         _warn(f"the task {name} was left out: {error}")
 
 
-def _loaders(tasks: Any, pairs: Any, stimuli: Any, rankings: Any) -> dict[str, Callable[[], Task]]:
-    known: dict[str, Callable[[], Task]] = {
+def _loaders(
+    tasks: Any, pairs: Any, stimuli: Any, rankings: Any
+) -> dict[str, Callable[[], Benchmark]]:
+    known: dict[str, Callable[[], Benchmark]] = {
         "ranking": partial(_ranking, stimuli, rankings),
         "phrases": benchmarks.phrases,
         "paraphrase": benchmarks.paraphrase,
@@ -145,10 +149,10 @@ def _loaders(tasks: Any, pairs: Any, stimuli: Any, rankings: Any) -> dict[str, C
         raise InputError(f"no task is named {min(unknown)!r}: choose from {', '.join(known)}")
     if "pairs" in names and pairs is None:
         raise InputError("the task pairs needs a file of your own pairs")
-    return {name: known[name] for name in names or TASKS}
+    return {name: known[name] for name in names or DEFAULT_TASKS}
 
 
-def _ranking(path: str | Path | None, answers: str | Path | None) -> Task:
+def _ranking(path: str | Path | None, answers: str | Path | None) -> Benchmark:
     stimuli, paper = load_stimuli(path), load_stimuli()
     if path is not None:
         for fault in design_faults(stimuli):
@@ -162,7 +166,7 @@ def _ranking(path: str | Path | None, answers: str | Path | None) -> Task:
     return benchmarks.ranking(stimuli, cohorts)
 
 
-def _phrases(task: Task, rows: Vector | None = None) -> list[str]:
+def _phrases(task: Benchmark, rows: Vector | None = None) -> list[str]:
     numbers = range(len(task.first)) if rows is None else rows
     return list(dict.fromkeys(side[n] for side in (task.first, task.second) for n in numbers))
 
@@ -171,21 +175,21 @@ def _coverage(subject: Subject, phrases: list[str]) -> float:
     return 1 - len(subject.missing(phrases)) / max(len(tokenize(" ".join(phrases))), 1)
 
 
-def _run(subject: Subject, name: str, task: Task, per_item: bool) -> pd.DataFrame:
+def _run(subject: Subject, name: str, task: Benchmark, per_item: bool) -> pd.DataFrame:
     similarity = subject.score(task.first, task.second)
     phrases, subsets = _phrases(task), task.about.groupby("subset").indices
     if missing := Counter(subject.missing(phrases)):
         examples = ", ".join(word for word, _ in missing.most_common(5))
         _warn(f"{name}: the model lacks {len(missing)} distinct word(s), such as {examples}")
     for subset, rows in subsets.items():
-        if np.ptp(similarity[rows]) <= subject.tolerance * np.abs(similarity[rows]).max():
+        if not np.ptp(midranks(similarity[rows])):
             _warn(f"{name} ({subset}): the scores are constant, so they can correlate with nothing")
             similarity[rows] = similarity[rows[0]]
     if per_item:
         first, second = (list(map(str, side)) for side in (task.first, task.second))
         return task.about.assign(phrase1=first, phrase2=second, similarity=similarity)
 
-    judged = task.judge(similarity, subject.tolerance)
+    judged = task.judge(similarity)
     table = pd.DataFrame([(s, m, *value, n) for s, m, value, n in judged], columns=COLUMNS[1:-1])
     coverage = {s: _coverage(subject, _phrases(task, rows)) for s, rows in subsets.items()}
     table["coverage"] = table["subset"].map(lambda s: coverage.get(s, coverage.get("all")))

@@ -6,18 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from phrasesim.datasets.stimuli import load_stimuli
 from phrasesim.errors import InputError
-from phrasesim.experiments.lineup import six_models
-from phrasesim.models import Composer, load_network
+from phrasesim.evaluation.pretrained import PRETRAINED, SentenceEncoder
+from phrasesim.evaluation.stored import StoredScores
+from phrasesim.io.models import load_network, load_space
+from phrasesim.io.stimuli import load_stimuli
+from phrasesim.models import Composer
 from phrasesim.models.composition import COMPOSITIONS
-from phrasesim.models.pretrained import PRETRAINED, SentenceEncoder
-from phrasesim.models.scene import ABLATIONS, SceneModel
-from phrasesim.models.stored import StoredScores
-from phrasesim.spaces import Space, load_space
+from phrasesim.models.lineup import SIX, six_models
+from phrasesim.scene.model import ABLATIONS, SceneModel
+from phrasesim.spaces import Space
 from phrasesim.spaces.modelfile import model_path
 
-PAPER_MODELS = (*COMPOSITIONS, "rae", "mvrnn")
+PAPER_MODELS = SIX
 NAMES = (*PAPER_MODELS, "static", "scene", *PRETRAINED)
 
 

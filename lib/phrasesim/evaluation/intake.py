@@ -9,13 +9,10 @@ from tqdm import tqdm
 
 from phrasesim.arrays import Matrix, Vector
 from phrasesim.errors import InputError
+from phrasesim.evaluation.stored import StoredScores
 from phrasesim.models import Composer, by_distance
-from phrasesim.models.stored import StoredScores
-from phrasesim.stats import TIE_TOLERANCE
+from phrasesim.stats import FLOAT32_TOLERANCE, TIE_TOLERANCE
 from phrasesim.text.tokens import tokenize
-
-#: Single precision rounds a sum differently for each order of its terms, by up to about this.
-FLOAT32_TOLERANCE = 5e-7
 
 _PROBES = 4
 
@@ -73,7 +70,7 @@ class Subject:
             return self._checked(self._call(*map(list, zip(*batch, strict=True))), batch, 1)
 
         pairs = list(zip(first, second, strict=True))
-        return self.sign * np.array(self._once(judge, pairs, lambda p: len("".join(p))), float)
+        return self.sign * np.array(self._once(judge, pairs, lambda p: len("".join(p))))
 
     def _once(self, compute: Callable, inputs: Sequence[Hashable], size: Callable) -> list:
         # Inputs of like length share a batch, so that a transformer pads little.
@@ -92,7 +89,10 @@ class Subject:
             array = np.asarray(output.toarray() if hasattr(output, "toarray") else output)
             if array.dtype in (np.float16, np.float32):
                 self.tolerance = FLOAT32_TOLERANCE
-            array = array.astype(np.result_type(array, np.float32), casting="same_kind")
+            array = array.astype(
+                np.float32 if array.dtype in (np.float16, np.float32) else float,
+                casting="same_kind",
+            )
             finite = np.isfinite(array)
         except (TypeError, ValueError) as error:
             raise InputError(f"the {who} must give an array of numbers, {row}: {error}") from error

@@ -4,8 +4,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 from phrasesim.evaluation import catalog, evaluate
-from phrasesim.models.pretrained import Pretrained
-from phrasesim.models.stored import write_scores
+from phrasesim.evaluation.pretrained import Pretrained
+from phrasesim.evaluation.stored import write_scores
 from phrasesim.text.parser import load_parser, pipeline_name
 
 #: MSRPC would take four times as long as these together, and FLAN-T5 was trained on it.

@@ -9,35 +9,35 @@ import pandas as pd
 from phrasesim.arrays import Vector
 from phrasesim.datasets import benchmarks
 from phrasesim.datasets.stimuli import phrase_pairs
-from phrasesim.experiments import classifier, phrase_similarity, predictions, rated_pairs
+from phrasesim.evaluation import rated_pairs
+from phrasesim.experiments import classifier, phrase_similarity, predictions
 from phrasesim.experiments import paraphrase as detection
 from phrasesim.experiments.ranking import mean_ranks, noise_ceiling
 from phrasesim.models.scorers import letter_overlap, word_overlap
-from phrasesim.stats import Estimate, bootstrap, interval, midranks, pearson, resample
+from phrasesim.stats import Estimate, bootstrap, mean_interval, pearson
 
 #: subset, metric, estimate, and the number of pairs behind it.
-Row = tuple[str, str, Estimate, int]
+Measurement = tuple[str, str, Estimate, int]
 
 
 @dataclass(frozen=True, eq=False)
-class Task:
+class Benchmark:
     """`about` has a row a pair: its subset, what people said, and whatever else names it.
 
-    `judge` takes the similarities, and the relative difference below which two are tied.
+    `judge` takes the similarities.
     """
 
     first: Sequence[str]
     second: Sequence[str]
     about: pd.DataFrame
-    judge: Callable[[Vector, float], Iterator[Row]]
+    judge: Callable[..., Iterator[Measurement]]
 
 
-def ranking(stimuli: pd.DataFrame, cohorts: dict[str, pd.DataFrame]) -> Task:
+def ranking(stimuli: pd.DataFrame, cohorts: dict[str, pd.DataFrame]) -> Benchmark:
     pairs = phrase_pairs(stimuli)
 
-    def judge(similarity: Vector, tolerance: float) -> Iterator[Row]:
-        scores = predictions.by_item(stimuli, similarity)
-        ranks = pd.DataFrame(midranks(-scores.to_numpy(), tolerance), scores.index, scores.columns)
+    def judge(similarity: Vector, tolerance: float | None = None) -> Iterator[Measurement]:
+        ranks = predictions.rank_variants(stimuli, similarity)
         for name, rankings in cohorts.items():
             people, ours = mean_ranks(rankings).align(ranks, join="inner")
             labels = predictions.condition_mean_baseline(rankings).reindex_like(people)
@@ -47,27 +47,26 @@ def ranking(stimuli: pd.DataFrame, cohorts: dict[str, pd.DataFrame]) -> Task:
             if rankings["participant"].nunique() > 1:
                 yield name, "r_ceiling", noise_ceiling(rankings), people.size
         for condition, column in ranks.items():
-            means = column.to_numpy()[resample(len(column))].mean(axis=1)
-            yield str(condition), "mean_rank", interval(column.mean(), means), len(column)
+            yield str(condition), "mean_rank", mean_interval(column.to_numpy()), len(column)
 
     about = pairs[["item", "condition"]].assign(subset="all", human=np.nan)
     if cohorts:
         people = pd.concat(cohorts.values()).groupby(["item", "condition"])["rank"].mean()
         about["human"] = about.join(people, on=["item", "condition"])["rank"]
-    return Task(list(pairs["base"]), list(pairs["variant"]), about, judge)
+    return Benchmark(list(pairs["base"]), list(pairs["variant"]), about, judge)
 
 
-def phrases() -> Task:
+def phrases() -> Benchmark:
     ratings = benchmarks.load_phrase_ratings()
     first, second = phrase_similarity.tagged_pairs(ratings)
     pairs = ratings.groupby(phrase_similarity.PAIR, sort=False)["rating"].mean().reset_index()
 
-    def judge(similarity: Vector, tolerance: float) -> Iterator[Row]:
+    def judge(similarity: Vector, tolerance: float | None = None) -> Iterator[Measurement]:
         def scored(values: Vector) -> pd.DataFrame:
             return ratings.merge(pairs[phrase_similarity.PAIR].assign(similarity=values))
 
         tables = {
-            "rho": scored(midranks(similarity, 1e-12)),
+            "rho": scored(similarity),
             "rho_baseline": scored(letter_overlap(first, second)),
             "rho_ceiling": phrase_similarity.other_raters(ratings),
         }
@@ -78,14 +77,14 @@ def phrases() -> Task:
                 yield row["phrase_type"], metric, rho, count
 
     about = pd.DataFrame({"subset": pairs["phrase_type"], "human": pairs["rating"]})
-    return Task(first, second, about, judge)
+    return Benchmark(first, second, about, judge)
 
 
-def paraphrase() -> Task:
+def paraphrase() -> Benchmark:
     pairs = benchmarks.load_paraphrases()
     task = detection.prepare(pairs)
 
-    def judge(similarity: Vector, tolerance: float) -> Iterator[Row]:
+    def judge(similarity: Vector, tolerance: float | None = None) -> Iterator[Measurement]:
         other = np.column_stack([similarity, task.surface])
         guesses = {
             "": detection.predict_test({"other": other}, "other", task),
@@ -97,19 +96,19 @@ def paraphrase() -> Task:
                 yield "test", metric.__name__ + suffix, score, len(guess)
 
     about = pd.DataFrame({"subset": pairs["split"], "human": pairs["label"]})
-    return Task(task.first, task.second, about, judge)
+    return Benchmark(task.first, task.second, about, judge)
 
 
-def sts3k() -> Task:
+def sts3k() -> Benchmark:
     return rated(benchmarks.load_sts3k().query("subset != 'unlisted'"))
 
 
-def rated(pairs: pd.DataFrame) -> Task:
+def rated(pairs: pd.DataFrame) -> Benchmark:
     """Any pairs with a `score`, a `subset` and a `group`; STS3k's also have a `half`."""
     first, second = list(pairs["phrase1"]), list(pairs["phrase2"])
 
-    def judge(similarity: Vector, tolerance: float) -> Iterator[Row]:
-        scored = pairs.assign(similarity=midranks(similarity, 1e-12))
+    def judge(similarity: Vector, tolerance: float | None = None) -> Iterator[Measurement]:
+        scored = pairs.assign(similarity=similarity)
         tables = {
             "rho": scored,
             "rho_baseline": pairs.assign(similarity=word_overlap(first, second)),
@@ -121,4 +120,4 @@ def rated(pairs: pd.DataFrame) -> Task:
                 yield str(subset), metric, rated_pairs.correlation(rows), len(rows)
 
     about = pairs.filter(["subset", "half", "score"]).rename(columns={"score": "human"})
-    return Task(first, second, about.reset_index(drop=True), judge)
+    return Benchmark(first, second, about.reset_index(drop=True), judge)

@@ -1,1 +1,1 @@
-"""One module a chapter: data and a model in, a tidy table out."""
+"""One module an experiment: data and a model in, a tidy table out."""

@@ -31,7 +31,7 @@ Blocks = Mapping[str, Matrix | sparse.csr_array]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Task:
+class SentencePairs:
     """Sentence pairs with all that no model changes: trees, labels, splits and word counts."""
 
     first: list[str]
@@ -51,13 +51,13 @@ class Task:
         return np.column_stack([m.sum(axis=1) for m in (first, second, first.minimum(second))])
 
 
-def prepare(pairs: pd.DataFrame, seed: int = 0) -> Task:
+def prepare(pairs: pd.DataFrame, seed: int = 0) -> SentencePairs:
     sentences = with_syntax([*pairs["sentence1"], *pairs["sentence2"]])
     counts = sparse.csr_array(
         CountVectorizer(analyzer=tokenize, dtype=float).fit_transform(sentences)
     )
     n = len(pairs)
-    return Task(
+    return SentencePairs(
         sentences[:n],
         sentences[n:],
         pairs["label"].to_numpy(),
@@ -66,7 +66,7 @@ def prepare(pairs: pd.DataFrame, seed: int = 0) -> Task:
     )
 
 
-def pair_features(encode: Encoder, task: Task) -> Blocks:
+def pair_features(encode: Encoder, task: SentencePairs) -> Blocks:
     """The paper's four kinds of feature, from sentence vectors of unit length.
 
     The first column of `other` is the cosine (eq. 20); `enc` holds the word counts (eq. 19).
@@ -84,7 +84,7 @@ def _scaled(blocks: Blocks, names: Iterable[str], train: Vector) -> Blocks:
     return {n: (standardize if n == "other" else scale_block)(blocks[n], train) for n in names}
 
 
-def search_features(blocks: Blocks, task: Task) -> pd.Series:
+def search_features(blocks: Blocks, task: SentencePairs) -> pd.Series:
     """Development accuracy of all 15 subsets. The test pairs play no part."""
     fit, dev = task.rows["fit"], task.rows["dev"]
     scaled = _scaled(blocks, FEATURES, fit)
@@ -94,7 +94,7 @@ def search_features(blocks: Blocks, task: Task) -> pd.Series:
     return pd.Series({name: accuracy(task.labels[dev], p) for name, p in predictions.items()})
 
 
-def predict_test(blocks: Blocks, features: str, task: Task) -> Vector:
+def predict_test(blocks: Blocks, features: str, task: SentencePairs) -> Vector:
     """Refit on all the training pairs with `features`, such as "sub+other"."""
     train, test = task.rows["train"], task.rows["test"]
     return fit_predict(
@@ -102,7 +102,7 @@ def predict_test(blocks: Blocks, features: str, task: Task) -> Vector:
     )
 
 
-def no_vector_baseline(task: Task) -> Vector:
+def no_vector_baseline(task: SentencePairs) -> Vector:
     """Test predictions from the two lengths and the overlap alone."""
     return predict_test({"other": task.surface}, "other", task)
 

@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy.stats import spearmanr, t
 
-from phrasesim.arrays import Vector
 from phrasesim.models import Scorer
-from phrasesim.stats import Estimate, interval, resample_counts, spearman, weighted_spearman
+from phrasesim.stats import Redrawn, midranks, redraw, spearman, weighted_spearman
 from phrasesim.text.phrases import Phrase
 
 PAIR = ["phrase_type", "phrase1", "phrase2"]
@@ -26,22 +25,20 @@ def tagged_pairs(ratings: pd.DataFrame) -> tuple[list[str], list[str]]:
 
 def score_ratings(score: Scorer, ratings: pd.DataFrame) -> pd.DataFrame:
     """The ratings, each with the model's `similarity` for its pair."""
-    similarity = np.round(score(*tagged_pairs(ratings)), 12)  # so that rounding breaks no ties
+    similarity = score(*tagged_pairs(ratings))
     return ratings.merge(ratings[PAIR].drop_duplicates().assign(similarity=similarity), on=PAIR)
 
 
-def _replicates(scored: pd.DataFrame) -> tuple[float, Vector]:
-    """rho over single ratings, and its bootstrap replicates when whole pairs are redrawn."""
-    pair = scored.groupby(PAIR).ngroup()
-    cells = (
-        scored.groupby([pair.rename("pair"), "similarity", "rating"]).size().reset_index(name="n")
+def redrawn_rho(scored: pd.DataFrame) -> Redrawn:
+    """rho over single ratings. The bootstrap redraws each pair with all its ratings."""
+    ranked = scored.assign(
+        pair=scored.groupby(PAIR).ngroup(), rank=midranks(scored["similarity"].to_numpy())
     )
-    times = np.vstack(
-        [np.ones(pair.max() + 1), resample_counts(pair.max() + 1, resamples=RESAMPLES)]
+    cells = ranked.groupby(["pair", "rank", "rating"]).size().reset_index(name="raters")
+    pair, rank, rating, raters = cells.to_numpy().T
+    return redraw(
+        lambda times: weighted_spearman(rank, rating, times * raters), pair, resamples=RESAMPLES
     )
-    weights = times[:, cells["pair"]] * cells["n"].to_numpy()
-    rho = weighted_spearman(cells["similarity"].to_numpy(), cells["rating"].to_numpy(), weights)
-    return float(rho[0]), rho[1:]
 
 
 def correlations(scored: pd.DataFrame) -> pd.DataFrame:
@@ -53,16 +50,13 @@ def correlations(scored: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for phrase_type, group in scored.groupby("phrase_type"):
         pairs = group.groupby(PAIR).agg({"similarity": "first", "rating": "mean"})
-        p = (
-            spearmanr(group["similarity"], group["rating"]).pvalue
-            if len(set(group["similarity"])) > 1
-            else np.nan
-        )
-        rho_items = float(spearman(*pairs.to_numpy().T))
+        ranks = midranks(group["similarity"].to_numpy())
+        p = spearmanr(ranks, group["rating"]).pvalue if np.ptp(ranks) else np.nan
+        rho_items = float(spearman(midranks(pairs["similarity"].to_numpy()), pairs["rating"]))
         rows.append(
             (
                 phrase_type,
-                *interval(*_replicates(group)),
+                *redrawn_rho(group).estimate,
                 p,
                 rho_items,
                 (pairs["similarity"] == 0).sum(),
@@ -108,11 +102,17 @@ def paired_comparisons(scored: Mapping[tuple[str, str], pd.DataFrame]) -> pd.Dat
         column = {
             ".".join(m): table[table["phrase_type"] == phrase_type] for m, table in scored.items()
         }
-        rho = {model: _replicates(table) for model, table in column.items()}
+        rho = {model: redrawn_rho(table) for model, table in column.items()}
         for a, b in combinations(column, 2):
-            gap: Estimate = interval(rho[a][0] - rho[b][0], rho[a][1] - rho[b][1])
+            gap = (rho[a] - rho[b]).estimate
             between = float(spearman(*(column[m]["similarity"].to_numpy() for m in (a, b))))
-            yield phrase_type, a, b, *gap, williams_p(rho[a][0], rho[b][0], between, len(column[a]))
+            yield (
+                phrase_type,
+                a,
+                b,
+                *gap,
+                williams_p(rho[a].value, rho[b].value, between, len(column[a])),
+            )
 
     columns = ["phrase_type", "first", "second", "gap", "low", "high", "p_pooled"]
     return pd.DataFrame([row for kind in TAGS for row in rows(kind)], columns=columns)

@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist
 
 from phrasesim.arrays import Matrix, Vector
 from phrasesim.experiments.classifier import accuracy, fit_predict, standardize
-from phrasesim.experiments.paraphrase import Task
+from phrasesim.experiments.paraphrase import SentencePairs
 from phrasesim.models import RAE, Composer
 from phrasesim.spaces import Space
 from phrasesim.spaces.space import unit_length
@@ -88,7 +88,7 @@ def top_nodes(matrices: Iterable[Matrix]) -> BothWays:
     return distances, distances
 
 
-def extras(task: Task) -> BothWays:
+def extras(task: SentencePairs) -> BothWays:
     """What needs no vectors: agreement of the numbers, the difference in length, word overlap."""
 
     def numbers(first: str, second: str) -> tuple[bool, bool, bool]:
@@ -107,7 +107,9 @@ def _both_ways(sides: Matrix) -> BothWays:
     return features, features
 
 
-def predict(parts: Iterable[BothWays], task: Task, train: str, test: str, c: float) -> Vector:
+def predict(
+    parts: Iterable[BothWays], task: SentencePairs, train: str, test: str, c: float
+) -> Vector:
     """Train on each pair in both orders, since being a paraphrase is symmetric."""
     features = np.hstack([np.vstack(part) for part in parts])
     rows = np.concatenate([task.rows[train], task.rows[train] + len(task.labels)])
@@ -116,7 +118,7 @@ def predict(parts: Iterable[BothWays], task: Task, train: str, test: str, c: flo
     )
 
 
-def tune(designs: Mapping[str, list[BothWays]], task: Task) -> pd.DataFrame:
+def tune(designs: Mapping[str, list[BothWays]], task: SentencePairs) -> pd.DataFrame:
     """Each design's best penalty on the development split: design, c, dev_accuracy."""
     truth = task.labels[task.rows["dev"]]
     table = pd.DataFrame(

@@ -11,7 +11,7 @@ from phrasesim.experiments.ranking import mean_ranks, order_of
 from phrasesim.models import Scorer
 from phrasesim.stats import bootstrap, midranks, pearson
 from phrasesim.text.phrases import Phrase
-from phrasesim.text.scenes import read_scene
+from phrasesim.text.spatial import read_spatial
 from phrasesim.text.tokens import tokenize
 from phrasesim.text.trees import left_branching
 
@@ -32,7 +32,7 @@ def rebracket(phrase: str, bracketing: str) -> str:
     """A scene phrase under another tree: the preposition joined leftward, or a plain chain."""
     if bracketing not in BRACKETINGS:
         raise InputError(f"no bracketing is named {bracketing!r}: choose from {BRACKETINGS}")
-    if bracketing == "standard" or (scene := read_scene(phrase)) is None:
+    if bracketing == "standard" or (scene := read_spatial(phrase)) is None:
         return phrase
     chain = left_branching(0, len(tokenize(phrase)))
     return Phrase(phrase, chain if bracketing == "chain" else scene.tree(attach_left=True))
@@ -46,7 +46,12 @@ def predicted_ranks(
     bases, variants = (
         [rebracket(p, bracketing) for p in pairs[side]] for side in ("base", "variant")
     )
-    scores = by_item(stimuli, score(bases, variants))
+    return rank_variants(stimuli, score(bases, variants))
+
+
+def rank_variants(stimuli: pd.DataFrame, similarity: np.ndarray) -> pd.DataFrame:
+    """Mid-ranks within each item, from a similarity for each of `phrase_pairs`."""
+    scores = by_item(stimuli, similarity)
     return pd.DataFrame(midranks(-scores.to_numpy()), scores.index, scores.columns)
 
 

@@ -9,7 +9,7 @@ from scipy.stats import binom, ttest_rel
 from statsmodels.stats.multitest import multipletests
 
 from phrasesim.datasets.stimuli import in_order
-from phrasesim.stats import Estimate, interval, midranks, pearson, resample
+from phrasesim.stats import Estimate, interval, mean_interval, midranks, pearson
 
 
 def mean_ranks(rankings: pd.DataFrame, by: str = "item") -> pd.DataFrame:
@@ -29,7 +29,7 @@ def condition_means(rankings: pd.DataFrame) -> pd.DataFrame:
 def condition_intervals(rankings: pd.DataFrame) -> pd.DataFrame:
     """`condition_means` with a bootstrap interval over participants: low, high."""
     people = mean_ranks(rankings, "participant").to_numpy()
-    low, high = np.percentile(people[resample(len(people))].mean(axis=1), [2.5, 97.5], axis=0)
+    _, low, high = np.transpose([mean_interval(condition) for condition in people.T])
     return condition_means(rankings).assign(low=low, high=high)
 
 
@@ -38,7 +38,8 @@ def order_of(means: pd.Series) -> str:
     >>> order_of(pd.Series({"M": 3.5, "P": 3.5, "A": 1.0, "N": 2.0}))
     'A < N < M = P'
     """
-    ranks = pd.Series(midranks(means.to_numpy(float), 1e-5), means.index)
+    # Means may come from a regression or a results file, so only single precision is trusted.
+    ranks = pd.Series(midranks(means.to_numpy(np.float32)), means.index)
     return " < ".join(" = ".join(tied.index) for _, tied in ranks.groupby(ranks))
 
 

@@ -8,40 +8,52 @@ import pandas as pd
 from scipy.stats import pearsonr
 
 from phrasesim.arrays import Matrix, Vector
-from phrasesim.datasets.stimuli import CONVERSES
+from phrasesim.datasets.relations import CONVERSES, same_relation
 from phrasesim.errors import InputError
 from phrasesim.experiments.ranking import condition_means, mean_ranks, participant_cube
 from phrasesim.stats import Estimate, bootstrap, pearson
-from phrasesim.text.scenes import Scene, Thing, read_scene
+from phrasesim.text.spatial import SpatialPhrase, Thing, read_spatial
 
 
-def scene_of(phrase: str) -> Scene:
-    if (scene := read_scene(phrase)) is None:
+def scene_of(phrase: str) -> SpatialPhrase:
+    if (scene := read_spatial(phrase)) is None:
         raise InputError(f"{phrase!r} is not one thing in a spatial relation to another")
     return scene
 
 
-def _oriented(scene: Scene) -> Scene:
-    """A relation and its converse say the same, so always use the one that sorts first."""
+def _reworded(scene: SpatialPhrase, relation: str) -> SpatialPhrase:
+    """The same scene told with `relation`, if it can be."""
+    ways = []
+    if same_relation(relation, scene.relation, turned=False):
+        ways.append(SpatialPhrase(scene.figure, relation, scene.ground))
+    if same_relation(relation, scene.relation, turned=True):
+        ways.append(SpatialPhrase(scene.ground, relation, scene.figure))
+    return min(ways, key=lambda way: way.figure.noun, default=scene)
+
+
+def constituents(phrase: str, relation: str = "") -> set[str]:
+    """The facts of a scene: who is where, and what each is like.
+
+    A relation and its converse say the same, so the facts use `relation` where they can, or else
+    whichever of the two sorts first.
+    """
+    scene = scene_of(phrase)
     converse = CONVERSES.get(scene.relation, scene.relation)
-    return Scene(scene.ground, converse, scene.figure) if converse < scene.relation else scene
-
-
-def constituents(phrase: str) -> set[str]:
-    """The facts of a scene: who is where, and what each is like."""
-    scene = _oriented(scene_of(phrase))
-    things = (scene.figure, scene.ground)
-    where = f"{scene.figure.noun} {scene.relation} {scene.ground.noun}"
-    return {where} | {
-        f"{attribute} {thing.noun}" for thing in things for attribute in thing.attributes
-    }
+    scene = _reworded(scene, relation or min(scene.relation, converse))
+    facts = {f"{scene.figure.noun} {scene.relation} {scene.ground.noun}"}
+    for thing in (scene.figure, scene.ground):
+        facts |= {f"{attribute} {thing.noun}" for attribute in thing.attributes}
+    return facts
 
 
 def constituent_edits(first: Sequence[str], second: Sequence[str]) -> Vector:
     """The paper's count: facts of the base that the variant lacks. An entity is its noun."""
-    return np.array(
-        [len(constituents(a) - constituents(b)) for a, b in zip(first, second, strict=True)]
-    )
+
+    def lost(base: str, variant: str) -> int:
+        relation = scene_of(base).relation
+        return len(constituents(base, relation) - constituents(variant, relation))
+
+    return np.array([lost(a, b) for a, b in zip(first, second, strict=True)])
 
 
 def aligned_edits(first: Sequence[str], second: Sequence[str]) -> Vector:
@@ -50,12 +62,12 @@ def aligned_edits(first: Sequence[str], second: Sequence[str]) -> Vector:
     def changes(a: Thing, b: Thing) -> int:
         return (a.noun != b.noun) + (a.attributes != b.attributes)
 
-    def cheapest(a: Scene, b: Scene) -> int:
-        straight = (
-            (a.relation != b.relation) + changes(a.figure, b.figure) + changes(a.ground, b.ground)
-        )
-        turned = a.relation != CONVERSES.get(b.relation, b.relation)
-        return min(straight, turned + changes(a.figure, b.ground) + changes(a.ground, b.figure))
+    def cheapest(a: SpatialPhrase, b: SpatialPhrase) -> int:
+        straight = changes(a.figure, b.figure) + changes(a.ground, b.ground)
+        straight += not same_relation(a.relation, b.relation, turned=False)
+        turned = changes(a.figure, b.ground) + changes(a.ground, b.figure)
+        turned += not same_relation(a.relation, b.relation, turned=True)
+        return min(straight, turned)
 
     return np.array(
         [cheapest(scene_of(a), scene_of(b)) for a, b in zip(first, second, strict=True)]

@@ -1,8 +1,7 @@
 """Composition functions, and the scorers that experiments take."""
 
 from phrasesim.models.composer import Composer
-from phrasesim.models.networks import MVRNN, RAE, load_network
-from phrasesim.models.scene import SceneModel
+from phrasesim.models.networks import MVRNN, RAE
 from phrasesim.models.scorers import DynamicDM, Encoder, Scorer, by_distance
 
 __all__ = [
@@ -11,8 +10,6 @@ __all__ = [
     "Composer",
     "DynamicDM",
     "Encoder",
-    "SceneModel",
     "Scorer",
     "by_distance",
-    "load_network",
 ]

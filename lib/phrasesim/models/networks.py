@@ -8,13 +8,10 @@ from typing import Self
 import numpy as np
 
 from phrasesim.arrays import Matrix, Vector
-from phrasesim.datasets.archives import peek
 from phrasesim.errors import InputError
 from phrasesim.models.composition import Leaves
-from phrasesim.spaces.matlab import is_matlab, read_matlab
-from phrasesim.spaces.modelfile import Arrays, is_foreign, read_model, read_record, unpack_words
+from phrasesim.spaces.modelfile import Arrays, read_model, read_record, unpack_words
 from phrasesim.spaces.space import unit_length
-from phrasesim.spaces.vectorfile import one_member
 from phrasesim.text.trees import fold
 
 Layer = tuple[Matrix, Vector]
@@ -125,25 +122,8 @@ def layers_to_arrays(name: str, layers: list[Layer]) -> Arrays:
     }
 
 
-def _socher_rae(path: Path) -> RAE:
-    with one_member(path) as stream:
-        if not is_matlab(peek(stream)):
-            raise InputError(f"{path} is neither a phrasesim model file nor a MATLAB file")
-        left, right, bias = read_matlab(stream, str(path), "W1", "W2", "b1")
-    if not left.shape == right.shape == (bias.size, bias.size):
-        raise InputError(f"{path}: W1 and W2 must be square, with a row for each number of b1")
-    return RAE([(np.hstack([left, right]), bias.ravel())], unit_inputs=False)
-
-
-def load_network(name: str | Path) -> RAE | MVRNN:
-    """Load a trained composition function, for `Composer`.
-
-    Args:
-        name: `rae-sds`, `rae-dm`, `rae-nlm`, `rae-nlm-unfolding`, `rae-nlm-hidden` or `mvrnn`; a
-            file from `phrasesim train`; or Socher's `params.mat`.
-    """
-    if is_foreign(name):
-        return _socher_rae(Path(name))
+def read_network(name: str | Path) -> RAE | MVRNN:
+    """A shipped network by its name, or a file from `phrasesim train`."""
     kind = "mvrnn" if read_record(name)["kind"] == "mvrnn" else "rae"
     _, stored = read_model(name, kind)
     arrays = {key: array.astype(np.float64) for key, array in stored.items()}

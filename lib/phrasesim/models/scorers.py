@@ -35,8 +35,17 @@ def encode_pairs(
     encode: Encoder, first: Sequence[str], second: Sequence[str]
 ) -> tuple[Matrix, Matrix]:
     """The vectors of both sides, with each distinct phrase encoded once."""
+    x, y = _encode_pairs(encode, first, second)
+    return x.astype(np.float64, copy=False), y.astype(np.float64, copy=False)
+
+
+def _encode_pairs(
+    encode: Encoder, first: Sequence[str], second: Sequence[str]
+) -> tuple[Matrix, Matrix]:
     rows = {phrase: row for row, phrase in enumerate(dict.fromkeys([*first, *second]))}
-    vectors = np.asarray(encode(list(rows)), dtype=np.float64)
+    vectors = np.asarray(encode(list(rows)))
+    if vectors.dtype not in (np.float16, np.float32):
+        vectors = vectors.astype(np.float64, copy=False)
     if vectors.ndim != 2 or len(vectors) != len(rows):
         raise InputError(
             f"the encoder gave an array of shape {vectors.shape} for {len(rows)} phrases"
@@ -61,7 +70,10 @@ def _score(
     first: Sequence[str],
     second: Sequence[str],
 ) -> Vector:
-    return similarity(*encode_pairs(encode, first, second))
+    x, y = _encode_pairs(encode, first, second)
+    scores = similarity(x.astype(np.float64, copy=False), y.astype(np.float64, copy=False))
+    # Scores keep the vectors' precision, from which `midranks` knows what counts as a tie.
+    return scores.astype(np.result_type(x, np.float32))
 
 
 def _dice(first: Counter[str], second: Counter[str]) -> float:

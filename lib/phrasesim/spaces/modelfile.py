@@ -45,15 +45,6 @@ def model_path(name: str | Path) -> Path:
     return shipped if isinstance(name, str) and shipped.is_file() else Path(name)
 
 
-def is_foreign(name: str | Path) -> bool:
-    """Whether `name` is somebody else's file, or a file inside somebody's archive."""
-    path = model_path(name)
-    if not path.is_file():
-        return any(parent.is_file() for parent in path.parents)
-    with path.open("rb") as stream:
-        return b"record.npy" not in stream.read(64) and path.suffix != ".npz"
-
-
 def read_record(name: str | Path) -> Record:
     """How a model was made: its corpus, settings and counts."""
     return _read(model_path(name), only=())[0]

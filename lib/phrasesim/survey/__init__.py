@@ -9,16 +9,16 @@ from string import Template
 
 import pandas as pd
 
-from phrasesim.datasets.layouts import SURVEY_FORMAT_VERSION
 from phrasesim.datasets.rankings import load_cohort
 from phrasesim.datasets.stimuli import CONDITIONS, in_order, phrase_pairs
-from phrasesim.datasets.tables import read_text
 from phrasesim.errors import InputError
 from phrasesim.experiments.predictions import predicted_ranks
 from phrasesim.experiments.ranking import mean_ranks
 from phrasesim.files import atomic
+from phrasesim.io.layouts import SURVEY_FORMAT_VERSION
+from phrasesim.io.models import load_space
+from phrasesim.io.tables import read_text
 from phrasesim.models import Composer, by_distance
-from phrasesim.spaces import load_space
 
 WORDING = {
     "similarity": {

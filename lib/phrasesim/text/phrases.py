@@ -5,9 +5,9 @@ from typing import Self
 
 from phrasesim.text.conllu import Parse
 from phrasesim.text.parser import load_parser, pipeline_name
-from phrasesim.text.scenes import read_scene
+from phrasesim.text.spatial import read_spatial
 from phrasesim.text.tokens import tokenize
-from phrasesim.text.trees import Tree, align, binarize, right_branching
+from phrasesim.text.trees import Tree, binarize, locate_words, right_branching
 
 
 class Phrase(str):
@@ -23,7 +23,7 @@ class Phrase(str):
 
 
 def from_parse(parse: Parse) -> Phrase:
-    words, owners = align(parse)
+    words, owners = locate_words(parse)
     return Phrase(" ".join(words), binarize(parse, owners), [parse[i].tag for i in owners])
 
 
@@ -31,7 +31,7 @@ def tags_of(text: str) -> Sequence[str]:
     """A Penn tag for each word; empty strings where only a parser could tell."""
     if isinstance(text, Phrase) and text.tags:
         return text.tags
-    scene = read_scene(text)
+    scene = read_spatial(text)
     return scene.tags if scene else [""] * len(tokenize(text))
 
 
@@ -39,7 +39,7 @@ def tree_of(text: str) -> "Tree | None":
     """A free sentence needs the `parse` extra; a scene phrase or a pair of words does not."""
     if isinstance(text, Phrase) and text.tree is not None:
         return text.tree
-    if scene := read_scene(text):
+    if scene := read_spatial(text):
         return scene.tree()
     if (length := len(tokenize(text))) <= 2:
         return right_branching(0, length)

@@ -78,7 +78,7 @@ def from_shape(shape: str) -> Tree:
     return stack[0]
 
 
-def align(parse: Parse) -> tuple[list[str], list[int]]:
+def locate_words(parse: Parse) -> tuple[list[str], list[int]]:
     """The words that `tokenize` finds in a parsed sentence, and the token where each begins."""
     pieces = [token.form + " " * token.space_after for token in parse]
     ends = list(accumulate(map(len, pieces)))
@@ -89,7 +89,7 @@ def align(parse: Parse) -> tuple[list[str], list[int]]:
 def binarize(parse: Parse, owners: list[int]) -> "Tree | None":
     """Head-outward: a head takes its right dependents, then its left ones, nearest first.
 
-    Leaves are the words of `align`, so punctuation drops out. Where arcs cross, a token counts
+    Leaves come from `locate_words`, so punctuation drops out. Where arcs cross, a token counts
     as a dependent of the nearest head whose span holds it, which keeps the words in order.
     """
     own: list[Tree | None] = [None] * len(parse)

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import IO
 from xml.etree import ElementTree
 
-from phrasesim.datasets.archives import is_hidden, marked_encoding, opened, peek
 from phrasesim.datasets.sources import corpus_archives, locate
 from phrasesim.errors import InputError
+from phrasesim.io.archives import is_hidden, marked_encoding, opened, peek
 from phrasesim.text.tokens import SENTENCE_END
 
 BLOCK_CHARACTERS = 1 << 20

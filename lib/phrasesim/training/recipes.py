@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from phrasesim.errors import DataUnavailableError
-from phrasesim.spaces import Space, load_space
-from phrasesim.spaces.dm import load_lookup
+from phrasesim.io.models import load_space
+from phrasesim.spaces import Space
+from phrasesim.spaces.dmfile import load_lookup
 from phrasesim.spaces.modelfile import write_record_beside
 from phrasesim.spaces.sds import load_cooccurrences
 from phrasesim.text.lemmas import Lemmas

@@ -10,12 +10,13 @@ from scipy.optimize import minimize
 from phrasesim.arrays import Vector
 from phrasesim.datasets.benchmarks import load_sts3k
 from phrasesim.datasets.rankings import load_cohort
-from phrasesim.datasets.stimuli import load_stimuli, phrase_pairs
-from phrasesim.models.scene import KINDS, UNFITTED, SceneModel, edit_size
+from phrasesim.datasets.stimuli import phrase_pairs
+from phrasesim.io.stimuli import load_stimuli
+from phrasesim.scene.graphs import SceneGraph, read_graphs
+from phrasesim.scene.model import KINDS, UNFITTED, SceneModel, edit_size
 from phrasesim.spaces import Space
 from phrasesim.spaces.modelfile import write_model
 from phrasesim.stats import pearson
-from phrasesim.text.graphs import SceneGraph, read_graphs
 from phrasesim.text.parser import load_parser, pipeline_name
 
 ROUNDS = 4

@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from phrasesim.arrays import Matrix
 from phrasesim.datasets.benchmarks import load_word_pairs
-from phrasesim.models.pretrained import PRETRAINED, SentenceEncoder
+from phrasesim.io.hub import MPNET, SentenceEncoder
 from phrasesim.spaces.modelfile import write_model
 from phrasesim.spaces.sds import Cooccurrences
 from phrasesim.spaces.space import unit_length
@@ -23,7 +23,7 @@ _BATCH = 1024
 class StaticSettings:
     """`shares` are the parts of the variance to try for the encoder's view."""
 
-    encoder: str = PRETRAINED["mpnet"][1]
+    encoder: str = MPNET
     dimensions: int = 256
     shares: tuple[float, ...] = (0.0, 0.2, 0.4, 0.5, 0.6, 0.8, 1.0)
 

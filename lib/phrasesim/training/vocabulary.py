@@ -7,8 +7,8 @@ from functools import partial
 import pandas as pd
 
 from phrasesim.datasets import benchmarks
-from phrasesim.datasets.stimuli import load_stimuli
 from phrasesim.errors import DataUnavailableError
+from phrasesim.io.stimuli import load_stimuli
 from phrasesim.text.tokens import tokenize
 
 log = logging.getLogger(__name__)

@@ -1,0 +1,38 @@
+"""Released functions whose form has no place in today's library. `_moved` leads here."""
+
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+import numpy as np
+
+from phrasesim.arrays import Matrix
+from phrasesim.io.models import load_network
+from phrasesim.models import Composer, lineup
+from phrasesim.spaces import Space
+from phrasesim.stats import RESAMPLES
+
+
+def six_models(
+    space: Space,
+    rae: str | Path = "rae-nlm-unfolding",
+    mvrnn: str | Path = "mvrnn",
+    scale_on: Iterable[str] | None = None,
+) -> dict[str, Composer]:
+    return lineup.six_models(space, load_network(rae), load_network(mvrnn), scale_on)
+
+
+def three_compositions(
+    space: Space, space100: Space, stop_words: Collection[str] = (), rae: str | Path | None = None
+) -> dict[str, Composer]:
+    network = load_network(rae) if rae else None
+    return lineup.three_compositions(space, space100, stop_words, network)
+
+
+def resample(units: int, seed: int = 0, resamples: int = RESAMPLES) -> Matrix:
+    """A row of unit numbers for each bootstrap sample. One seed, one draw: results pair up."""
+    return np.random.default_rng(seed).integers(units, size=(resamples, units))
+
+
+def resample_counts(units: int, seed: int = 0, resamples: int = RESAMPLES) -> Matrix:
+    """How often each unit occurs in each of `resample`'s samples."""
+    return np.stack([np.bincount(row, minlength=units) for row in resample(units, seed, resamples)])

@@ -1,0 +1,59 @@
+"""The `phrasesim` command: parses arguments and prints. Each command imports what it needs."""
+
+import argparse
+import io
+import logging
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import NoReturn
+
+from phrasesim.cli import bench, book, classroom, training
+from phrasesim.errors import PhrasesimError, PhrasesimWarning
+
+log = logging.getLogger("phrasesim")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: error: {message}\n")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="phrasesim", description="Two papers on how word meanings combine, rebuilt."
+    )
+    parser.add_argument("--version", action="version", version=version("phrasesim"))
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    for group in (book, classroom, bench, training):
+        group.add_commands(commands)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = _parser().parse_args(argv)
+    handler = logging.StreamHandler()
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", PhrasesimWarning)
+            warnings.showwarning = lambda message, *_, **__: log.warning("warning: %s", message)
+            args.run(args)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (PhrasesimError, OSError) as error:
+        print(f"phrasesim: error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("phrasesim: interrupted", file=sys.stderr)
+        return 130
+    finally:
+        log.removeHandler(handler)
+    return 0

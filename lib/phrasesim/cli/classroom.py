@@ -1,0 +1,74 @@
+"""Commands for running the ranking task on a class."""
+
+import argparse
+from pathlib import Path
+
+from phrasesim.cli.common import (
+    Commands,
+    add_command,
+    add_format,
+    add_stimuli,
+    log,
+    print_table,
+)
+from phrasesim.datasets import RANKING_TASKS
+
+
+def _stimuli(args: argparse.Namespace) -> None:
+    from phrasesim.io.stimuli import load_stimuli
+
+    print_table(load_stimuli(args.slots), args.format)
+
+
+def _rankings(args: argparse.Namespace) -> None:
+    from phrasesim.experiments.ranking import condition_means, position_responders
+    from phrasesim.io.rankings import read_rankings
+    from phrasesim.io.stimuli import load_stimuli
+
+    stimuli = load_stimuli(args.stimuli) if args.stimuli else None
+    rankings = read_rankings(
+        *args.paths, task=args.task, skip_invalid=args.skip_invalid, stimuli=stimuli
+    )
+    for person in position_responders(rankings).to_numpy():
+        log.warning(
+            "participant %s answered by screen position in %d of %d items, and is kept", *person
+        )
+    print_table(condition_means(rankings), args.format)
+
+
+def _survey(args: argparse.Namespace) -> None:
+    from phrasesim.io.stimuli import load_stimuli
+    from phrasesim.survey import write_survey
+
+    write_survey(args.out, load_stimuli(args.stimuli), args.task, args.consent)
+    log.info("wrote %s", args.out)
+
+
+def add_commands(commands: Commands) -> None:
+    stimuli = add_command(commands, _stimuli, "print the phrases built from slots")
+    stimuli.add_argument(
+        "slots", nargs="?", type=Path, metavar="SLOTS", help="a table of slots (the paper's)"
+    )
+
+    rankings = add_command(commands, _rankings, "print the mean rank of each condition")
+    rankings.add_argument(
+        "paths", nargs="+", type=Path, metavar="PATH", help="files or folders of rankings"
+    )
+    rankings.add_argument(
+        "--task", choices=RANKING_TASKS, help="the task to read, if the files hold both"
+    )
+    rankings.add_argument(
+        "--skip-invalid", action="store_true", help="set faulty trials aside and count them"
+    )
+
+    survey = add_command(commands, _survey, "write the ranking task as one web page")
+    survey.add_argument("--out", type=Path, required=True, metavar="FILE")
+    survey.add_argument("--task", choices=RANKING_TASKS, default=RANKING_TASKS[0])
+    survey.add_argument(
+        "--consent", type=Path, metavar="FILE", help="your own consent text, as plain text"
+    )
+
+    add_stimuli(rankings)
+    add_stimuli(survey)
+    add_format(stimuli)
+    add_format(rankings)

@@ -1,0 +1,1 @@
+"""Homework, grading and slides."""

@@ -1,0 +1,1 @@
+"""Users' files: tables, rankings, archives and other people's vectors."""

@@ -1,0 +1,1 @@
+"""Results as a reader meets them: labels, tables, figures and the scorecard."""

@@ -1,0 +1,173 @@
+"""Figures for the ranking task."""
+
+from collections.abc import Mapping
+from math import ceil
+
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from phrasesim.arrays import Vector
+from phrasesim.report.labels import label
+from phrasesim.report.plots.style import (
+    FAINT,
+    INK,
+    MARKERS,
+    SERIES_COLORS,
+    colors_of,
+    legend_above,
+    panels,
+)
+
+RANK_AXIS = "Mean rank (1 = most similar)"
+
+
+def _bars(axes: Axes, means: pd.Series, errors: pd.Series, title: str) -> None:
+    axes.bar(means.index, means, yerr=errors, color=colors_of(means.index), ecolor=INK, capsize=3)
+    axes.set(title=title, xlabel="Condition")
+
+
+def _human_bars(axes: Axes, means: pd.DataFrame, title: str) -> None:
+    table = means.set_index("condition")
+    _bars(axes, table["mean_rank"], table["sem"], f"{title} (n = {table['participants'].max()})")
+    axes.set_ylim(1, len(table))
+
+
+def _scatter(axes: Axes, pairs: pd.DataFrame, xlabel: str, ylabel: str) -> None:
+    for number, (condition, group) in enumerate(pairs.groupby("condition", sort=False)):
+        color, marker = colors_of([str(condition)])[0], MARKERS[number % len(MARKERS)]
+        axes.scatter(group["first"], group["second"], 18, color, marker=marker, label=condition)
+    middle = pairs["first"].mean()
+    axes.axline((middle, middle), slope=1, color=FAINT, zorder=0)
+    axes.set(xlabel=xlabel, ylabel=ylabel)
+    axes.legend(
+        loc="lower center", bbox_to_anchor=(0.5, 1), ncols=4, handletextpad=0, columnspacing=0.8
+    )
+
+
+def human_means(cohorts: Mapping[str, pd.DataFrame]) -> Figure:
+    """Fig. 1, a panel for each table of `condition_means`."""
+    figure, axes = panels(1, len(cohorts), sharey=True)
+    for panel, (name, means) in zip(axes, cohorts.items(), strict=True):
+        _human_bars(panel, means, name)
+    axes[0].set_ylabel(RANK_AXIS)
+    return figure
+
+
+def participants(means: pd.DataFrame) -> Figure:
+    """A column for each participant, sorted by the rank of the first condition."""
+    ordered = means.sort_values(means.columns[0], kind="stable")
+    figure, (axes,) = panels()
+    positions = np.arange(len(ordered))
+    axes.vlines(positions, ordered.min(axis=1), ordered.max(axis=1), FAINT, linewidth=1, zorder=0)
+    for condition, color, marker in zip(ordered, colors_of(ordered), MARKERS, strict=False):
+        axes.scatter(positions, ordered[condition], 30, color, marker=marker, label=condition)
+    axes.set_xticks(
+        positions,
+        ordered.index,
+        fontsize=8 if len(ordered) < 30 else 6,
+        rotation=90 * (len(ordered) >= 30),
+    )
+    axes.set(xlabel="Participant", ylabel=RANK_AXIS)
+    legend_above(figure, axes)
+    return figure
+
+
+def model_means(
+    predictions: Mapping[str, pd.DataFrame], people: Mapping[str, pd.DataFrame]
+) -> Figure:
+    """Fig. 2 and 3: a panel of bars a model, under a line for each table of `condition_means`."""
+    columns = min(len(predictions), 3)
+    rows = ceil(len(predictions) / columns)
+    figure, axes = panels(rows, columns, 0.5 + 2.4 * rows, sharey=True)
+    for panel, (model, predicted) in zip(axes, predictions.items(), strict=False):
+        _bars(panel, predicted.mean(), predicted.sem(), label(model))
+        for (name, means), style in zip(people.items(), ("o-", "s--", "^:"), strict=False):
+            face = INK if style == "o-" else "white"
+            panel.plot(
+                means["condition"],
+                means["mean_rank"],
+                style,
+                color=INK,
+                mfc=face,
+                ms=5,
+                lw=1.2,
+                label=f"People, {name}",
+            )
+        panel.set_ylim(0.8, predicted.shape[1] + 0.1)
+    for panel in axes[len(predictions) :]:
+        panel.remove()
+    figure.supylabel(RANK_AXIS, fontsize="medium")
+    legend_above(figure, axes[0])
+    return figure
+
+
+def correlations(fits: pd.DataFrame, series: str = "method") -> Figure:
+    """Fig. 4: r with its interval, a row a model and a panel a cohort."""
+    models, kinds = list(fits["model"].unique()), list(fits[series].unique())
+    cohorts = fits.groupby("cohort", sort=False)
+    figure, axes = panels(
+        1, len(cohorts), 1.4 + 0.2 * len(models) * max(len(kinds), 1.5), sharey=True, sharex=True
+    )
+    for panel, (cohort, table) in zip(axes, cohorts, strict=True):
+        for number, kind in enumerate(kinds):
+            rows = table[table[series] == kind]
+            y = rows["model"].map(models.index) + 0.7 * (number - (len(kinds) - 1) / 2) / len(kinds)
+            panel.hlines(y, rows["low"], rows["high"], SERIES_COLORS[number])
+            panel.plot(
+                rows["r"], y, MARKERS[number], color=SERIES_COLORS[number], ms=5, label=label(kind)
+            )
+        panel.axvline(0, color=FAINT, zorder=0)
+        panel.set(title=f"People, {cohort}", xlabel="Correlation with people (r)", xlim=(-1, 1))
+    axes[0].set_yticks(range(len(models)), list(map(label, models)))
+    axes[0].invert_yaxis()
+    legend_above(figure, axes[0])
+    return figure
+
+
+def scatter(first: pd.DataFrame, second: pd.DataFrame, xlabel: str, ylabel: str) -> Figure:
+    """A point for each item and condition of two tables."""
+    figure, (axes,) = panels(height=3.8)
+    pairs = pd.DataFrame({"first": first.stack(), "second": second.stack()})
+    _scatter(axes, pairs.rename_axis(["item", "condition"]).reset_index(), xlabel, ylabel)
+    return figure
+
+
+def correspondence(means: pd.DataFrame, pairs: pd.DataFrame, first: str, second: str) -> Figure:
+    """Fig. 5: the second set's means, and the two sets against each other."""
+    figure, (left, right) = panels(1, 2, 3.6)
+    _human_bars(left, means, second)
+    left.set_ylabel("Mean rank")
+    _scatter(right, pairs, f"Mean rank, {first}", f"Mean rank, {second}")
+    return figure
+
+
+def distributions(
+    samples: Mapping[str, Vector], marks: Mapping[str, float], mark: str, xlabel: str
+) -> Figure:
+    """A histogram of each sample, with a line at its mark."""
+    figure, axes = panels(1, len(samples), 2.9, sharey=True, sharex=True)
+    for panel, (name, sample) in zip(axes, samples.items(), strict=True):
+        sns.histplot(x=sample, bins=30, color=FAINT, edgecolor="white", ax=panel)
+        panel.axvline(marks[name], color=SERIES_COLORS[1], linewidth=2, label=mark)
+        panel.set(title=label(name), xlabel=xlabel)
+    legend_above(figure, axes[0])
+    return figure
+
+
+def power(curves: Mapping[str, pd.DataFrame]) -> Figure:
+    figure, axes = panels(1, len(curves), sharey=True)
+    for panel, (name, curve) in zip(axes, curves.items(), strict=True):
+        sns.lineplot(curve, x="students", y="power", hue="effect", style="effect", ax=panel)
+        panel.axhline(0.8, color=FAINT, zorder=0)
+        panel.set(
+            title=f"Drawn from the {name} cohort",
+            xlabel="Students",
+            ylabel="Share of classes that find it",
+        )
+    legend_above(figure, axes[0])
+    for panel in axes:
+        panel.legend().remove()
+    return figure

@@ -1,0 +1,1 @@
+"""The scene model: reading scenes, aligning them, and the costs of edits."""

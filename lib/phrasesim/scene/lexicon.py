@@ -1,0 +1,24 @@
+"""Verbs and nouns that the reader of scenes treats specially."""
+
+from phrasesim.text.tokens import word_set
+
+#: A verb, its converse, and the roles that its own roles have there.
+CONVERSE_VERBS = {
+    **{
+        verb: (converse, {"agent": "recipient", "from": "agent"})
+        for verb, converse in (("buy", "sell"), ("receive", "give"), ("borrow", "lend"))
+    },
+    "precede": ("follow", {"agent": "patient", "patient": "agent"}),
+    "belong": ("own", {"agent": "patient", "to": "agent"}),
+}
+
+#: Verbs whose object, or whose "with", could as well be the subject.
+MUTUAL_VERBS = word_set(
+    "meet marry resemble equal match agree disagree argue quarrel fight compete collide",
+    "collaborate cooperate negotiate chat converse talk speak dance",
+)
+#: Nouns that only count or sort what follows, as in "millions of children".
+QUANTITIES = word_set(
+    "lot number kind sort type variety range group couple pair dozen hundred thousand million",
+    "billion proportion majority amount plenty bunch some many most all one each several",
+)
