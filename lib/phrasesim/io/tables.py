@@ -1,6 +1,5 @@
 """Reads a user's table, however it was saved, into cells of text that remember their row."""
 
-import codecs
 import csv
 import io
 import re
@@ -14,6 +13,7 @@ from pathlib import Path
 import pandas as pd
 
 from phrasesim.errors import InputError
+from phrasesim.io.decoding import decode
 
 MAX_FILE_BYTES = 200_000_000
 MAX_ROWS = 2_000_000
@@ -119,7 +119,7 @@ def read_table(path: str | Path, is_header: Callable[[Cells], bool], expected: s
 
 def read_text(path: str | Path) -> str:
     """A text file in any of the encodings that tables may have."""
-    return _decode(Path(path), _read_bytes(Path(path)))
+    return decode(_read_bytes(Path(path)), str(path))
 
 
 def _read_bytes(path: Path) -> bytes:
@@ -138,30 +138,11 @@ def _readings(path: Path, data: bytes) -> Iterator[Iterator[tuple[int, Cells]]]:
         return
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{path} is an old or locked Excel file: save it as .xlsx or .csv")
-    text = _decode(path, data)
+    text = decode(data, str(path))
     if max(text.count("\n"), text.count("\r")) > MAX_ROWS + TITLE_ROWS:
         raise InputError(f"{path} has more than the limit of {MAX_ROWS:,} rows")
     for delimiter in ",;\t|":
         yield _delimited(path, text, delimiter)
-
-
-def _decode(path: Path, data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encodings = ["utf-32"]
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data[:2]:
-        encodings = ["utf-16-le" if data[0] else "utf-16-be"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-        except UnicodeError:
-            continue
-        if "\0" not in text:
-            return text
-    raise InputError(f"{path} is not UTF-8, UTF-16 or Windows-1252 text")
 
 
 def _tidy(cell: str) -> str:
