@@ -3,22 +3,43 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from phrasesim.arrays import Matrix
 from phrasesim.datasets.sources import is_offline
-from phrasesim.errors import DataUnavailableError, require
+from phrasesim.errors import DataUnavailableError, InputError, require
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 MPNET = "sentence-transformers/all-mpnet-base-v2"
 
 
-def load_pretrained(loader: Any, repository: str) -> Any:
+ModelKind = Literal["encoder", "causal", "encoder-decoder", "cross-encoder"]
+
+
+def load_pretrained(loader: Any, repository: str, **options: Any) -> Any:
     try:
-        return loader(repository, local_files_only=is_offline())
-    except OSError as error:
-        why = "PHRASESIM_OFFLINE forbids a download" if is_offline() else str(error).split("\n")[0]
+        return loader(repository, local_files_only=is_offline(), **options)
+    except (OSError, ValueError) as error:
+        why = str(error).strip().split("\n")[0]
+        if Path(repository).is_dir():
+            raise InputError(f"the folder {repository} holds no whole model: {why}") from error
+        if is_offline():
+            why = "it is not a folder or in the cache, and PHRASESIM_OFFLINE forbids a download"
         raise DataUnavailableError(f"cannot get the model {repository}: {why}") from error
+
+
+def model_kind(repository: str) -> ModelKind:
+    """What a transformer was made for, from its configuration alone."""
+    library = require("transformers", "modern")
+    config = load_pretrained(library.AutoConfig.from_pretrained, repository)
+    architecture = "".join(config.architectures or [])
+    if architecture.endswith("ForSequenceClassification"):
+        return "cross-encoder"
+    if config.is_encoder_decoder:
+        return "encoder-decoder"
+    if architecture.endswith(("ForCausalLM", "LMHeadModel")):
+        return "causal"
+    return "encoder"
 
 
 @dataclass

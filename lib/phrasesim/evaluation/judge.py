@@ -1,0 +1,122 @@
+"""A language model as a judge: it is asked about a pair, and its next token is the answer."""
+
+import copy
+from collections import defaultdict
+from collections.abc import Sequence
+from os.path import commonprefix
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy.special import logsumexp, softmax
+
+from phrasesim.arrays import Matrix, Vector
+from phrasesim.errors import InputError, require
+from phrasesim.evaluation.prompt import PROMPTS, Prompt, load_prompt
+from phrasesim.io.hub import Pretrained, load_pretrained, model_kind
+
+#: Each row of a batch holds its own copy of the cached opening.
+_ROWS = 32
+
+
+class Judge(Pretrained):
+    """Scores pairs with a causal or encoder-decoder language model, which generates nothing.
+
+    With two answers the score is the log-odds of the second, and with more it is the expected
+    place on the scale, from 1. Each pair is asked in both orders and gets the mean.
+    """
+
+    def __init__(self, repository: str, prompt: str | Path | Prompt = PROMPTS[0]) -> None:
+        super().__init__(repository)
+        self.prompt = prompt if isinstance(prompt, Prompt) else load_prompt(prompt)
+        kind = model_kind(repository)
+        if kind not in ("causal", "encoder-decoder"):
+            raise InputError(f"{repository} writes no text, so it cannot be a judge")
+        library = require("transformers", "modern")
+        self._torch = require("torch", "modern")
+        self._causal = kind == "causal"
+        auto = library.AutoModelForCausalLM if self._causal else library.AutoModelForSeq2SeqLM
+        self._tokenizer = load_pretrained(library.AutoTokenizer.from_pretrained, repository)
+        self._answers = [self._spellings(answer) for answer in self.prompt.answers]
+        self._model = load_pretrained(auto.from_pretrained, repository, dtype="float32")
+        self._openings: dict[tuple[int, ...], Any] = {}
+        self._on_answers: list[float] = []
+
+    def __call__(self, first: Sequence[str], second: Sequence[str]) -> Vector:
+        questions = [*map(self.tokens, first, second), *map(self.tokens, second, first)]
+        log_p = self.answer_log_probabilities(questions)
+        self._on_answers += np.exp(log_p).sum(axis=1).tolist()
+        if len(self._answers) == 2:
+            scores = log_p[:, 1] - log_p[:, 0]
+        else:
+            scores = softmax(log_p, axis=1) @ np.arange(1, len(self._answers) + 1)
+        return scores.reshape(2, -1).mean(axis=0).astype(np.float32)
+
+    @property
+    def answer_probability(self) -> float:
+        """How likely the model was to begin with an allowed answer, over all questions so far."""
+        return float(np.mean(self._on_answers))
+
+    def tokens(self, first: str, second: str) -> list[int]:
+        """The question as the model reads it: in its chat template, if it has one."""
+        question = self.prompt.fill(str(first), str(second))
+        if self._tokenizer.chat_template:
+            turns = [{"role": "user", "content": question}]
+            chat = self._tokenizer.apply_chat_template(
+                turns, add_generation_prompt=True, tokenize=False
+            )
+            return self._tokenizer.encode(chat, add_special_tokens=False)
+        return self._tokenizer.encode(f"{question}\nAnswer:" if self._causal else question)
+
+    def answer_log_probabilities(self, questions: list[list[int]]) -> Matrix:
+        """A row a question, a column an answer. Questions of one length share a batch, unpadded."""
+        by_length = defaultdict(list)
+        for row, question in enumerate(questions):
+            by_length[len(question)].append(row)
+        limit = getattr(self._model.config, "max_position_embeddings", np.inf)
+        if max(by_length) > limit:
+            raise InputError(
+                f"a question has {max(by_length)} tokens, and {self.repository} reads {limit}"
+            )
+        next_token = self._continue if self._causal else self._reply
+        log_p = np.empty((len(questions), len(self._answers)))
+        for rows in by_length.values():
+            for start in range(0, len(rows), _ROWS):
+                batch = rows[start : start + _ROWS]
+                with self._torch.inference_mode():
+                    of_tokens = next_token([questions[row] for row in batch]).log_softmax(-1)
+                for column, spellings in enumerate(self._answers):
+                    log_p[batch, column] = logsumexp(of_tokens[:, spellings].numpy(), axis=1)
+        return log_p
+
+    def _continue(self, questions: list[list[int]]) -> Any:
+        """The wording before the first phrase is the same for all pairs, so it is read once."""
+        blank, other = self.tokens("", ""), self.tokens("a", "a")
+        opening = tuple(commonprefix([blank[:-1], other, *questions]))  # type: ignore[type-var]
+        if opening and opening not in self._openings:
+            read = self._model(self._torch.tensor([opening]), use_cache=True, logits_to_keep=1)
+            self._openings[opening] = read.past_key_values
+        cache = copy.deepcopy(self._openings.get(opening))
+        if cache is not None:
+            cache.batch_repeat_interleave(len(questions))
+        rest = self._torch.tensor(questions)[:, len(opening) :]
+        return self._model(rest, past_key_values=cache, logits_to_keep=1).logits[:, -1]
+
+    def _reply(self, questions: list[list[int]]) -> Any:
+        start = self._torch.full((len(questions), 1), self._model.config.decoder_start_token_id)
+        return self._model(self._torch.tensor(questions), decoder_input_ids=start).logits[:, 0]
+
+    def _spellings(self, answer: str) -> list[int]:
+        """The single tokens that spell `answer`, with or without a capital or a space before."""
+        vocabulary = self._tokenizer.get_vocab()
+        found = set()
+        for form in (answer, answer.title(), f" {answer}", f" {answer.title()}"):
+            encoded = self._tokenizer.encode(form, add_special_tokens=False)
+            if len(encoded) == 1:
+                found.add(encoded[0])
+            if form in vocabulary:
+                found.add(vocabulary[form])
+        found.discard(self._tokenizer.unk_token_id)
+        if not found:
+            raise InputError(f"the answer {answer!r} is not one token for {self.repository}")
+        return sorted(found)
