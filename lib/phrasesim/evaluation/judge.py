@@ -1,6 +1,7 @@
 """A language model as a judge: it is asked about a pair, and its next token is the answer."""
 
 import copy
+import inspect
 from collections import defaultdict
 from collections.abc import Sequence
 from os.path import commonprefix
@@ -39,6 +40,9 @@ class Judge(Pretrained):
         self._tokenizer = load_pretrained(library.AutoTokenizer.from_pretrained, repository)
         self._answers = [self._spellings(answer) for answer in self.prompt.answers]
         self._model = load_pretrained(auto.from_pretrained, repository, dtype="float32")
+        # transformers 5 renamed this argument, and takes an unknown name without complaint.
+        arguments = inspect.signature(self._model.forward).parameters
+        self._cache_name = "cache" if "cache" in arguments else "past_key_values"
         self._openings: dict[tuple[int, ...], Any] = {}
         self._on_answers: list[float] = []
 
@@ -53,9 +57,15 @@ class Judge(Pretrained):
         return scores.reshape(2, -1).mean(axis=0).astype(np.float32)
 
     @property
-    def answer_probability(self) -> float:
-        """How likely the model was to begin with an allowed answer, over all questions so far."""
-        return float(np.mean(self._on_answers))
+    def record(self) -> dict[str, Any]:
+        """`answer_probability` is the mean chance that a reply began with an allowed answer."""
+        return super().record | {
+            "prompt": self.prompt.name,
+            "prompt_text": self.prompt.text,
+            "answers": list(self.prompt.answers),
+            "answer_probability": round(float(np.mean(self._on_answers)), 4),
+            "parameters": self._model.num_parameters(),
+        }
 
     def tokens(self, first: str, second: str) -> list[int]:
         """The question as the model reads it: in its chat template, if it has one."""
@@ -95,12 +105,12 @@ class Judge(Pretrained):
         opening = tuple(commonprefix([blank[:-1], other, *questions]))  # type: ignore[type-var]
         if opening and opening not in self._openings:
             read = self._model(self._torch.tensor([opening]), use_cache=True, logits_to_keep=1)
-            self._openings[opening] = read.past_key_values
+            self._openings[opening] = read[self._cache_name]
         cache = copy.deepcopy(self._openings.get(opening))
         if cache is not None:
             cache.batch_repeat_interleave(len(questions))
         rest = self._torch.tensor(questions)[:, len(opening) :]
-        return self._model(rest, past_key_values=cache, logits_to_keep=1).logits[:, -1]
+        return self._model(rest, logits_to_keep=1, **{self._cache_name: cache}).logits[:, -1]
 
     def _reply(self, questions: list[list[int]]) -> Any:
         start = self._torch.full((len(questions), 1), self._model.config.decoder_start_token_id)

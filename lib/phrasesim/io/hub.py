@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal
 
@@ -55,6 +56,12 @@ class Pretrained:
             return ""
         hub = require("huggingface_hub", "modern")
         return Path(hub.try_to_load_from_cache(self.repository, "config.json")).parent.name
+
+    @property
+    def record(self) -> dict[str, Any]:
+        """What a file of stored scores says of the model that made it."""
+        versions = {package: version(package) for package in ("torch", "transformers")}
+        return {"repository": self.repository, "revision": self.revision, **versions}
 
 
 class SentenceEncoder(Pretrained):
