@@ -1,5 +1,6 @@
 import hashlib
 import io
+import sys
 import tarfile
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -50,7 +51,14 @@ def server(cache):
             if self.path == "/silent":
                 release.wait()
                 return
+            if self.path in ("/429", "/503", "/busy") and (
+                self.path == "/busy" or asked.count(self.path) < 3
+            ):
+                self.send_error(429 if self.path == "/429" else 503)
+                return
             body = {
+                "/429": CONTENT,
+                "/503": CONTENT,
                 "/good": CONTENT,
                 "/cut": CONTENT,
                 "/wrong": b"<html>",
@@ -87,6 +95,40 @@ def test_a_failed_download_leaves_nothing(server, cache, fault, monkeypatch):
     with pytest.raises(DataUnavailableError, match=fault):
         locate(Source("data.txt", SHA256, server.at(fault)))
     assert not list(cache.iterdir())
+
+
+@pytest.mark.parametrize("status", ["429", "503"])
+def test_a_busy_server_is_asked_again(server, monkeypatch, status):
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+    assert locate(Source("data.txt", SHA256, server.at(status))).read_bytes() == CONTENT
+    assert server.asked == [f"/{status}"] * 3
+
+
+def test_a_server_that_stays_busy_is_given_up(server, cache, monkeypatch):
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+    with pytest.raises(DataUnavailableError, match="503"):
+        locate(Source("data.txt", SHA256, server.at("busy")))
+    assert len(server.asked) == 1 + sources.RETRIES
+    assert not list(cache.iterdir())
+
+
+@pytest.mark.parametrize("content", [CONTENT, b"another version"])
+def test_gensims_folder_is_a_mirror_if_its_copy_is_right(server, tmp_path, monkeypatch, content):
+    (tmp_path / "gensim/test/test_data").mkdir(parents=True)
+    (tmp_path / "gensim/__init__.py").touch()
+    (tmp_path / "gensim/test/test_data/data.txt").write_bytes(content)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "gensim", raising=False)
+    assert locate(Source("data.txt", SHA256, server.at("good"))).read_bytes() == CONTENT
+    assert server.asked == ([] if content == CONTENT else ["/good"])
+
+
+def test_a_benchmark_is_downloaded_ahead_only_if_the_book_needs_it(monkeypatch):
+    entry = {"file": "new.txt", "sha256": SHA256, "urls": []}
+    monkeypatch.setitem(sources.rated_benchmarks(), "new", entry)
+    assert "new.txt" in sources.benchmark_files(everything=True).keys() - sources.benchmark_files()
+    entry["in_book"] = True
+    assert "new.txt" in sources.benchmark_files()
 
 
 def test_a_damaged_cache_is_replaced(server, cache):

@@ -1,7 +1,6 @@
-"""The public benchmarks, as tidy tables. They are downloaded or come with gensim."""
+"""The public benchmarks, as tidy tables. They are downloaded when first needed."""
 
 import csv
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -10,14 +9,13 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from phrasesim.arrays import Vector
-from phrasesim.datasets.sources import benchmark_files, locate
-from phrasesim.errors import DataUnavailableError
+from phrasesim.datasets.sources import benchmark_files, locate, rated_benchmarks
 
 PHRASE_TYPES = {"adjectivenouns": "adj-n", "compoundnouns": "n-n", "verbobjects": "v-obj"}
 
 
 def _path(name: str) -> Path:
-    return locate(benchmark_files()[name])
+    return locate(benchmark_files(everything=True)[name])
 
 
 def load_phrase_ratings() -> pd.DataFrame:
@@ -63,6 +61,13 @@ def load_sts3k() -> pd.DataFrame:
     return with_halves(table)
 
 
+def load_rated(name: str) -> pd.DataFrame:
+    """A benchmark that `data/sources.toml` declares, such as `sick`: phrase1, phrase2, score."""
+    entry, columns = rated_benchmarks()[name], ["phrase1", "phrase2", "score"]
+    options = {"names": columns, "quoting": csv.QUOTE_NONE, "keep_default_na": False}
+    return pd.read_csv(_path(entry["file"]), **options | entry["read"])[columns]
+
+
 def sentence_groups(pairs: pd.DataFrame) -> Vector:
     """A number for each pair, the same for all that a chain of shared sentences links."""
     sentences = pd.concat([pairs["phrase1"], pairs["phrase2"]]).str.lower().str.strip(" .")
@@ -83,11 +88,7 @@ def with_halves(pairs: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
 
 
 def load_word_pairs(name: str) -> pd.DataFrame:
-    """`wordsim353` or `simlex999`, from gensim's wheel: word1, word2, score."""
+    """`wordsim353` or `simlex999`: word1, word2, score."""
     file = {"wordsim353": "wordsim353.tsv", "simlex999": "simlex999.txt"}[name]
-    gensim = find_spec("gensim")
-    if gensim is None or gensim.origin is None:
-        raise DataUnavailableError(f"{name} comes with gensim, which is not installed")
-    path = Path(gensim.origin).parent / "test" / "test_data" / file
-    table = pd.read_csv(path, sep="\t", comment="#", names=["word1", "word2", "score"])
+    table = pd.read_csv(_path(file), sep="\t", comment="#", names=["word1", "word2", "score"])
     return table.assign(word1=table["word1"].str.lower(), word2=table["word2"].str.lower())

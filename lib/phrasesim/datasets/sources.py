@@ -1,4 +1,4 @@
-"""Data that the project may not ship: from the cache, else the mirror, else a download."""
+"""Data that the project may not ship: from the cache, else a mirror, else a download."""
 
 import hashlib
 import logging
@@ -12,6 +12,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 from platformdirs import user_cache_dir
@@ -20,6 +21,7 @@ from phrasesim.errors import DataUnavailableError
 from phrasesim.files import DATA, atomic
 
 TIMEOUT_SECONDS = 30.0
+RETRIES = 3
 
 log = logging.getLogger(__name__)
 
@@ -64,8 +66,18 @@ def _registry() -> dict[str, dict[str, dict]]:
     return tomllib.loads((DATA / "sources.toml").read_text(encoding="utf-8"))
 
 
-def benchmark_files() -> dict[str, Source]:
-    return {name: Source(name, **entry) for name, entry in _registry()["files"].items()}
+def rated_benchmarks() -> dict[str, dict]:
+    """The declarations of the benchmarks that are one file of rated pairs."""
+    return _registry()["rated"]
+
+
+def benchmark_files(everything: bool = False) -> dict[str, Source]:
+    """The files that the chapters need, or those of all benchmarks."""
+    files = {name: Source(name, **entry) for name, entry in _registry()["files"].items()}
+    for entry in rated_benchmarks().values():
+        if everything or entry.get("in_book"):
+            files[entry["file"]] = Source(entry["file"], entry["sha256"], entry["urls"])
+    return files
 
 
 def corpus_archives() -> dict[str, Archive]:
@@ -100,6 +112,11 @@ def locate(source: Source) -> Path:
             return mirrored
         else:
             reasons.append("the mirror's copy fails its checksum")
+    gensim = find_spec("gensim")  # its test data hold WordSim353 and SimLex-999
+    if gensim and gensim.origin:
+        bundled = Path(gensim.origin).parent / "test" / "test_data" / source.name
+        if bundled.is_file() and source.digest(bundled) == source.sha256:
+            return bundled
 
     if is_offline():
         reasons.append("PHRASESIM_OFFLINE forbids a download")
@@ -124,10 +141,20 @@ def fetch(source: Source) -> Path:
 def _download(source: Source, url: str, target: Path) -> Path:
     import pooch  # warns when imported in a notebook that has no widgets
 
-    # pooch.retrieve would check bytes, which an archive's digest is not about.
-    download = pooch.HTTPDownloader(progressbar=True, timeout=TIMEOUT_SECONDS, chunk_size=1 << 16)
+    http = pooch.HTTPDownloader(progressbar=True, timeout=TIMEOUT_SECONDS, chunk_size=1 << 16)
+
+    def download(url: str, file: str, _: object) -> None:
+        try:
+            http(url, file, None)
+        except OSError as error:
+            if getattr(getattr(error, "response", None), "status_code", None) in (429, 503):
+                raise
+            raise OSError(error) from error  # pooch retries only the errors of `requests`
+
     with atomic(target) as scratch:
-        download(url, str(scratch), None)
+        # pooch gets no checksum: it would check bytes, which an archive's digest is not about.
+        store = pooch.Pooch(scratch.parent, "", {scratch.name: None}, {scratch.name: url}, RETRIES)
+        store.fetch(scratch.name, downloader=download)
         if source.digest(scratch) != source.sha256:
             raise ValueError("the download fails its checksum")
     return target

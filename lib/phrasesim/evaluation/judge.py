@@ -4,7 +4,6 @@ import copy
 import inspect
 from collections import defaultdict
 from collections.abc import Sequence
-from os.path import commonprefix
 from pathlib import Path
 from typing import Any
 
@@ -102,7 +101,7 @@ class Judge(Pretrained):
     def _continue(self, questions: list[list[int]]) -> Any:
         """The wording before the first phrase is the same for all pairs, so it is read once."""
         blank, other = self.tokens("", ""), self.tokens("a", "a")
-        opening = tuple(commonprefix([blank[:-1], other, *questions]))  # type: ignore[type-var]
+        opening = _shared_opening([blank[:-1], other, *questions])
         if opening and opening not in self._openings:
             read = self._model(self._torch.tensor([opening]), use_cache=True, logits_to_keep=1)
             self._openings[opening] = read[self._cache_name]
@@ -130,3 +129,12 @@ class Judge(Pretrained):
         if not found:
             raise InputError(f"the answer {answer!r} is not one token for {self.repository}")
         return sorted(found)
+
+
+def _shared_opening(sequences: list[list[int]]) -> tuple[int, ...]:
+    opening = []
+    for tokens in zip(*sequences, strict=False):
+        if len(set(tokens)) > 1:
+            break
+        opening.append(tokens[0])
+    return tuple(opening)
