@@ -1,18 +1,18 @@
-"""Builds the site, and refreshes the notebooks' committed outputs."""
+"""Builds the site."""
 
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import nbformat
-
-from phrasesim.book.execute import BuildError, run_notebooks, saved_tables
+from phrasesim.book.execute import BuildError
 from phrasesim.book.extension import STUDENT_VARIABLE
-from phrasesim.errors import DataUnavailableError, InputError
-from phrasesim.files import BOOK, IS_CHECKOUT, atomic
+from phrasesim.book.refresh import refresh
+from phrasesim.errors import InputError
+from phrasesim.files import BOOK
+
+__all__ = ["build", "refresh"]
 
 # Sphinx leaves this in every site. A folder without it is somebody's own, and is never replaced.
 _SITE_MARK = ".buildinfo"
@@ -45,32 +45,3 @@ def build(out: Path, student: bool = False, source: Path = BOOK) -> None:
                 added.rename(site / added.name)
             out.rename(Path(scratch) / "previous")
         site.rename(out)
-
-
-def refresh(names: list[str], source: Path = BOOK) -> list[Path]:
-    """Rerun the notebooks whose names contain any of `names` (or all), and store the outputs."""
-    if source == BOOK and not IS_CHECKOUT:
-        raise InputError("refresh rewrites the book's sources, so it needs a checkout")
-    chapters = sorted((source / "chapters").glob("*.ipynb"))
-    paths = [path for path in chapters if not names or any(name in path.stem for name in names)]
-    if not paths:
-        raise InputError(
-            f"no chapter matches {', '.join(names)}: "
-            f"there are {', '.join(p.stem for p in chapters)}"
-        )
-    committed = source / "data" / "results"
-    with TemporaryDirectory() as scratch:
-        results = Path(scratch)
-        if names and committed.is_dir():
-            shutil.copytree(committed, results, dirs_exist_ok=True)
-        runs = run_notebooks(paths, results, committed)
-        for path, run in runs.items():
-            if run.missing:
-                raise DataUnavailableError(f"{path.name} cannot be refreshed: {run.missing}")
-        for path, run in runs.items():
-            with atomic(path) as file:
-                file.write_bytes(f"{nbformat.writes(run.notebook)}\n".encode())
-            for name in saved_tables(run.notebook):
-                with atomic(committed / f"{name}.csv") as file:
-                    shutil.copyfile(results / f"{name}.csv", file)
-    return paths

@@ -9,7 +9,6 @@ import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import nbformat
 from jupyter_client.kernelspec import KernelSpecManager
@@ -43,12 +42,12 @@ class Run:
 
 
 def run_notebook(path: Path, results: Path) -> Run:
-    """Run one notebook in an empty folder. Anything on standard error is a failure."""
+    """Run one notebook in its own folder. A warning is a failure, except in a cell to play in."""
     committed = nbformat.read(path, 4)
     notebook, started = copy.deepcopy(committed), time.monotonic()
     # One thread each: the kernels share the cores, and sums then have one order everywhere.
     environment = os.environ | {
-        FOLDER_VARIABLE: str(results),
+        FOLDER_VARIABLE: str(results.resolve()),
         CHAPTER_VARIABLE: path.stem,
         "PHRASESIM_OFFLINE": "1",
         "OMP_NUM_THREADS": "1",
@@ -66,8 +65,7 @@ def run_notebook(path: Path, results: Path) -> Run:
         extra_arguments=["--log-level=ERROR"],
     )
     try:
-        with TemporaryDirectory() as folder:
-            client.execute(cwd=folder, env=environment, cleanup_kc=True)
+        client.execute(cwd=str(path.parent), env=environment, cleanup_kc=True)
     except CellExecutionError as error:
         if error.ename == DataUnavailableError.__name__:
             return Run(committed, time.monotonic() - started, error.evalue.partition(":")[0])
@@ -79,7 +77,7 @@ def run_notebook(path: Path, results: Path) -> Run:
         ) from None
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
-            if output.get("name") == "stderr":
+            if output.get("name") == "stderr" and "play" not in cell.metadata.get("tags", []):
                 raise BuildError(f"{path.name} gave a warning: {output.text.strip()}")
     notebook.metadata = committed.metadata
     return Run(notebook, time.monotonic() - started)

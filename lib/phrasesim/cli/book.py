@@ -21,9 +21,10 @@ def _build(args: argparse.Namespace) -> None:
 
 def _refresh(args: argparse.Namespace) -> None:
     require("jupyter_book", "book")
-    from phrasesim.book.build import refresh
+    from phrasesim.book.refresh import refresh
 
-    log.info("refreshed %s", ", ".join(path.name for path in refresh(args.chapters)))
+    paths = refresh(args.chapters, run=not args.text)
+    log.info("refreshed %s", ", ".join(path.name for path in paths) or "nothing")
 
 
 def _lab(args: argparse.Namespace) -> None:
@@ -56,6 +57,9 @@ def add_commands(commands: Commands) -> None:
     )
     refresh.add_argument(
         "chapters", nargs="*", metavar="CHAPTER", help="part of a notebook's name (all)"
+    )
+    refresh.add_argument(
+        "--text", action="store_true", help="run nothing: only rewrite the numbers in the text"
     )
 
     lab = add_command(commands, _lab, "open the chapters in JupyterLab")

@@ -1,0 +1,78 @@
+"""Brings the committed notebooks, results and numbers in the prose up to date."""
+
+import logging
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+from nbformat import NotebookNode
+
+from phrasesim.book import markup
+from phrasesim.book.execute import run_notebooks, saved_tables
+from phrasesim.errors import DataUnavailableError, InputError
+from phrasesim.files import BOOK, IS_CHECKOUT, atomic
+
+_HIDDEN_ON_THE_SITE = {"hide-input", "remove-input", "remove-cell"}
+
+log = logging.getLogger(__name__)
+
+
+def refresh(names: list[str], source: Path = BOOK, run: bool = True) -> list[Path]:
+    """Rerun the pages whose names contain any of `names` (or all), and store the outputs.
+
+    Without `run`, only their text is rewritten, from the outputs that are stored.
+    """
+    if source == BOOK and not IS_CHECKOUT:
+        raise InputError("refresh rewrites the book's sources, so it needs a checkout")
+    pages = markup.read_pages(source)
+    chosen = [page for page in pages if not names or any(n in Path(page).stem for n in names)]
+    if not chosen:
+        stems = [Path(page).stem for page in pages if page.startswith("chapters/")]
+        raise InputError(f"no chapter matches {', '.join(names)}: there are {', '.join(stems)}")
+    notebooks = [page for page in chosen if page.endswith(".ipynb")]
+    if run and notebooks:
+        pages.update(_rerun(notebooks, source, partial=bool(names)))
+
+    index = markup.Index(pages)
+    written = []
+    for name in chosen:
+        index.fill(name, pages[name])
+        text = serialize(name, pages[name]).encode()
+        if name in notebooks or text != (source / name).read_bytes():
+            with atomic(source / name) as file:
+                file.write_bytes(text)
+            written.append(source / name)
+    for name, fault in index.faults:
+        if name in chosen:
+            log.warning("%s: %s", name, fault)
+    return written
+
+
+def _rerun(names: list[str], source: Path, partial: bool) -> dict[str, NotebookNode]:
+    """Run notebooks, and store their results if all of them ran."""
+    committed = source / "data" / "results"
+    with TemporaryDirectory() as scratch:
+        results = Path(scratch)
+        if partial and committed.is_dir():
+            shutil.copytree(committed, results, dirs_exist_ok=True)
+        runs = run_notebooks([source / name for name in names], results, committed)
+        for path, run in runs.items():
+            if run.missing:
+                raise DataUnavailableError(f"{path.name} cannot be refreshed: {run.missing}")
+        for run in runs.values():
+            for table in saved_tables(run.notebook):
+                with atomic(committed / f"{table}.csv") as file:
+                    shutil.copyfile(results / f"{table}.csv", file)
+    return {name: runs[source / name].notebook for name in names}
+
+
+def serialize(name: str, page: NotebookNode) -> str:
+    """A page as it is committed. Jupyter folds away the code that the site does."""
+    if name.endswith(".md"):
+        return page.cells[0].source
+    for cell in page.cells:
+        cell.metadata.pop("jupyter", None)
+        if _HIDDEN_ON_THE_SITE.intersection(markup.tags(cell)):
+            cell.metadata["jupyter"] = {"source_hidden": True}
+    return f"{nbformat.writes(page)}\n"

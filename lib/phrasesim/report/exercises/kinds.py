@@ -1,0 +1,102 @@
+"""The two kinds of key: a value to match, and a function to agree with on unseen inputs."""
+
+import copy
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+
+def plain(text: object) -> str:
+    """An answer without its case, spaces, brackets or quotation marks.
+
+    >>> plain("(a)"), plain(" A. "), plain("a)")
+    ('a', 'a', 'a')
+    """
+    return "".join(str(text).casefold().split()).strip("()[].'\"“”‘’")  # noqa: RUF001
+
+
+def same(given: Any, expected: Any, tolerance: float) -> bool:
+    """Numbers, or arrays of them, may differ by `tolerance`. Anything else must be equal."""
+    if isinstance(expected, str | set | frozenset) or expected is None:
+        return isinstance(given, str | set | frozenset | None) and given == expected
+    if isinstance(expected, Mapping):
+        if not hasattr(given, "keys") or set(given.keys()) != set(expected):
+            return False
+        return all(same(given[name], expected[name], tolerance) for name in expected)
+    if isinstance(expected, list | tuple):
+        if isinstance(given, str | set | Mapping) or not np.iterable(given):
+            return False
+        parts = list(given.to_numpy() if hasattr(given, "to_numpy") else given)
+        if len(parts) != len(expected):
+            return False
+        return all(same(a, b, tolerance) for a, b in zip(parts, expected, strict=True))
+    try:
+        ours, theirs = np.asarray(expected), np.asarray(given)
+    except ValueError:  # rows of unequal length
+        return False
+    if ours.dtype.kind not in "biuf":
+        return np.array_equal(theirs, ours)
+    if theirs.dtype.kind not in "biuf" or theirs.shape != ours.shape:
+        return False
+    return np.allclose(theirs, ours, rtol=0, atol=tolerance, equal_nan=True)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A choice's letter, a word, a number or a list of numbers. The site checks these too."""
+
+    value: Any
+    hint: str
+    tolerance: float = 0.005
+
+    def stated(self) -> str:
+        is_choice = self.value in ("a", "b", "c", "d", "e")
+        text = f"({self.value})" if is_choice else str(self.value)
+        return f"The answer is {text}."
+
+    def judge(self, answer: object) -> str:
+        if isinstance(self.value, str):
+            is_right = plain(answer) == plain(self.value)
+        else:
+            is_right = same(answer, self.value, self.tolerance)
+        if not is_right:
+            raise AssertionError(f"Not yet. {self.hint}")
+        return f"Right. {self.stated()}"
+
+
+@dataclass(frozen=True)
+class Function:
+    """The student's function must return what `reference` does.
+
+    `cases` takes a random generator, and yields a tuple of arguments for each trial.
+    """
+
+    reference: Callable[..., Any]
+    cases: Callable[[np.random.Generator], Iterable[tuple[Any, ...]]]
+    hint: str
+    tolerance: float = 1e-6
+
+    def judge(self, answer: object) -> str:
+        if not callable(answer):
+            raise AssertionError("Not yet. Give the function itself, by its name, as the answer.")
+        cases = list(self.cases(np.random.default_rng(0)))
+        # Copies, because a student's function may change what it is given.
+        returned = [answer(*copy.deepcopy(arguments)) for arguments in cases]
+        if all(given is None for given in returned):
+            return "No answer yet."
+        for arguments, given in zip(cases, returned, strict=True):
+            expected = self.reference(*copy.deepcopy(arguments))
+            if not same(given, expected, self.tolerance):
+                inputs = ", ".join(_brief(argument) for argument in arguments)
+                raise AssertionError(
+                    f"Not yet. {self.hint}\n"
+                    f"Given {inputs}\nit returned {_brief(given)}\nand not {_brief(expected)}"
+                )
+        return f"Right. The function gave the expected result for all {len(cases)} unseen inputs."
+
+
+def _brief(value: object) -> str:
+    text = repr(value)
+    return text if len(text) <= 300 else f"{text[:300]}…"

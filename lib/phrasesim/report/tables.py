@@ -1,0 +1,98 @@
+"""A table as a reader sees it: a caption, the key first, and the best values marked."""
+
+import re
+from collections.abc import Mapping, Sequence
+from html import escape
+
+import pandas as pd
+
+from phrasesim.errors import InputError
+from phrasesim.report.labels import label
+from phrasesim.report.numbers import p_value, written
+
+Columns = str | Sequence[str]
+Best = Columns | Mapping[str, str]
+
+_NAME_COLUMNS = ("model", "space", "composition", "method", "phrase_type", "benchmark")
+_STATISTIC = re.compile(r"(p|r|t|df)\b")
+_LEADING_NUMBER = r"^([-−+]?\d[\d,]*\.?\d*)"
+_NUMBERS_ONLY = re.compile(r"[-−–+<>±%\d\s.,()\[\]]*")
+
+
+def _as_list(columns: Columns) -> list[str]:
+    return [columns] if isinstance(columns, str) else list(columns)
+
+
+def _require(table: pd.DataFrame, columns: Sequence[str]) -> None:
+    for column in columns:
+        if column not in table:
+            raise InputError(f"the table has no column {column!r}: it has {list(table)}")
+
+
+def key_first(table: pd.DataFrame, key: Columns) -> pd.DataFrame:
+    keys = _as_list(key)
+    _require(table, keys)
+    return table[keys + [column for column in table if column not in keys]]
+
+
+def cells_of(table: pd.DataFrame, digits: int) -> pd.DataFrame:
+    """Every value as text."""
+    cells = table.astype(object).map(written, digits=digits).reset_index(drop=True)
+    for column in table:
+        if column in _NAME_COLUMNS:
+            cells[column] = cells[column].map(label)
+        elif column == "p" or str(column).startswith("p_"):
+            cells[column] = [p if isinstance(p, str) else p_value(p) for p in table[column]]
+    return cells
+
+
+def heading(column: object) -> str:
+    """A statistic keeps its small letter."""
+    return str(column) if _STATISTIC.match(str(column)) else label(str(column))
+
+
+def best_cells(cells: pd.DataFrame, best: Best, among: Sequence[bool] | None) -> pd.DataFrame:
+    """True where a cell begins with its column's best number. What prints alike is tied."""
+    directions = best if isinstance(best, Mapping) else dict.fromkeys(_as_list(best), "max")
+    _require(cells, list(directions))
+    marked = pd.DataFrame(False, index=cells.index, columns=cells.columns)
+    for column, direction in directions.items():
+        if direction not in ("max", "min"):
+            raise InputError(f"the best of {column!r} is its 'max' or its 'min', not {direction!r}")
+        text = cells[column].str.extract(_LEADING_NUMBER, expand=False)
+        values = pd.to_numeric(text.str.replace("−", "-").str.replace(",", ""))
+        if among is not None:
+            values = values.where(list(among))
+        marked[column] = values == values.agg(direction)
+    return marked
+
+
+def to_text(cells: pd.DataFrame, caption: str) -> str:
+    text = cells.rename(columns=heading).to_string(index=False)
+    return f"{caption}\n{text}" if caption else text
+
+
+def to_html(cells: pd.DataFrame, marked: pd.DataFrame, caption: str, name: str) -> str:
+    """The table's number is left out: only the whole notebook can tell it."""
+    kinds = []
+    for _, column in cells.items():
+        is_number = all(_NUMBERS_ONLY.fullmatch(cell) for cell in column)
+        kinds.append(' class="number"' if is_number and kinds else "")
+
+    lines = ['<table class="dataframe results tex2jax_ignore mathjax_ignore">']
+    if caption:
+        anchor = f'<a id="{escape(name)}"></a>' if name else ""
+        lines.append(f"<caption>{anchor}<b>Table.</b> {escape(caption)}</caption>")
+    headings = [
+        f'<th scope="col"{kind}>{escape(heading(column))}</th>'
+        for column, kind in zip(cells, kinds, strict=True)
+    ]
+    lines.append(f"<thead><tr>{''.join(headings)}</tr></thead><tbody>")
+    for row, marks in zip(cells.to_numpy(), marked.to_numpy(), strict=True):
+        parts = []
+        for cell, is_best, kind in zip(row, marks, kinds, strict=True):
+            text = f'<strong class="best">{escape(cell)}</strong>' if is_best else escape(cell)
+            parts.append(f"<td{kind}>{text}</td>")
+        lines.append(f"<tr>{''.join(parts)}</tr>")
+    lines.append("</tbody></table>")
+    return "\n".join(lines)
