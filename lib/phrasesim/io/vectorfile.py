@@ -19,6 +19,7 @@ from phrasesim.errors import InputError, PhrasesimWarning
 from phrasesim.io.archives import marked_encoding, opened, peek
 from phrasesim.io.matlab import is_matlab, read_matlab
 from phrasesim.spaces.space import Space
+from phrasesim.text.tokens import COMPOUND, words_to_look_up
 
 _SAMPLE_BYTES, _SAMPLE_LINES = 1 << 16, 100
 _HEADER = re.compile(rb"\s*(\d+)[ \t]+([1-9]\d*)[ \t]*(?:\r?\n|\r|$)")
@@ -71,6 +72,13 @@ class _Vocabulary:
             message = f"{self.name}: {len(words)} word(s), such as {min(words)!r}, {oddity}"
             warnings.warn(message, PhrasesimWarning, stacklevel=4)
         return Space(list(self._vectors), np.array(list(self._vectors.values())), "vectors")
+
+
+def needed_words(phrases: Iterable[str]) -> set[str]:
+    """Every word that the phrases may look up: "e-mail" whole, and "e" and "mail" failing that."""
+    text = unicodedata.normalize("NFC", " ".join(phrases)).replace("’", "'")
+    whole = {compound.lower() for compound in COMPOUND.findall(text)}
+    return whole | set(words_to_look_up(text, ()).values())
 
 
 @contextmanager

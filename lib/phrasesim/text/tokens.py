@@ -2,8 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Container
 
 WORD = re.compile(r"[^\W_]+")
+
+# Hindi and Thai write vowels as combining marks, which `WORD` does not count as letters.
+_MARKS = "".join(c for c in map(chr, range(0x300, 0x2000)) if unicodedata.category(c)[0] == "M")
+_PART = re.compile(rf"[^\W_](?:[^\W_]|[{_MARKS}\u200c\u200d])*")
+COMPOUND = re.compile(rf"{_PART.pattern}(?:[-'’._]{_PART.pattern})*")
 
 _ABBREVIATIONS = (
     "Mr Ms Dr St Mt Jr Sr Co No Lt vs al cf pp",
@@ -33,6 +39,20 @@ def tokenize(text: str) -> list[str]:
     True
     """
     return [word.lower() for word in WORD.findall(unicodedata.normalize("NFC", text))]
+
+
+def words_to_look_up(text: str, vocabulary: Container[str]) -> dict[int, str]:
+    """Each word under the place of its first token. A compound that is known stays whole.
+
+    >>> words_to_look_up("E-mail an ex-wife", {"e-mail"})
+    {0: 'e-mail', 2: 'an', 3: 'ex', 4: 'wife'}
+    """
+    words, place = {}, 0
+    for compound in COMPOUND.findall(unicodedata.normalize("NFC", text).replace("’", "'")):
+        for word in [compound] if compound.lower() in vocabulary else _PART.findall(compound):
+            words[place] = word.lower()
+            place += len(WORD.findall(word))
+    return words
 
 
 def word_set(*lines: str) -> frozenset[str]:
