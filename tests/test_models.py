@@ -3,10 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phrasesim import Composer, Space, by_distance
+from phrasesim import Composer, PhrasesimWarning, Space, by_distance
 from phrasesim.errors import InputError
 from phrasesim.models import MVRNN, RAE
 from phrasesim.models.composition import stable_product, syntactic_sum
+from phrasesim.spaces.missing import ignore_missing_words
 from phrasesim.spaces.space import unit_length
 from phrasesim.text.phrases import Phrase
 
@@ -86,9 +87,11 @@ def test_a_long_product_keeps_its_direction(scale, words):
 def test_missing_words_are_pruned_and_counted():
     composer = Composer(TOY, "syntactic_sum", stop_words={"z"})
     phrase = Phrase("x unknown z y", ((0, 1), (2, 3)))
-    assert composer([phrase])[0] == pytest.approx(np.tanh([4, 1]))
+    with pytest.warns(PhrasesimWarning, match="space: 'unknown'$"):
+        assert composer([phrase])[0] == pytest.approx(np.tanh([4, 1]))
     assert composer.coverage([phrase]) == pytest.approx(2 / 3)
-    assert by_distance(composer)(["unknown"], ["x"]).tolist() == [0]
+    with ignore_missing_words():
+        assert by_distance(composer)(["unknown"], ["x"]).tolist() == [0]
 
 
 @pytest.mark.parametrize(

@@ -1,32 +1,46 @@
 """A space and a composition function, as an encoder of phrases."""
 
-from collections.abc import Collection, Sequence
+import inspect
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from phrasesim.arrays import Matrix
+from phrasesim.arrays import Matrix, Vector
 from phrasesim.errors import InputError
 from phrasesim.models.composition import COMPOSITIONS, Composition, Leaves
+from phrasesim.spaces.missing import warn_of_missing_words
 from phrasesim.spaces.space import Space
 from phrasesim.text.phrases import tags_of
-from phrasesim.text.tokens import tokenize
+from phrasesim.text.tokens import words_to_look_up
+from phrasesim.text.trees import fold
+
+
+def _as_composition(function: Callable[..., Vector]) -> Composition:
+    """A function of two vectors is applied at each node of the phrase's tree."""
+    try:
+        inspect.signature(function).bind("the leaves alone")
+    except (TypeError, ValueError):
+        return lambda leaves: fold(leaves.tree, leaves.vectors.__getitem__, function)
+    return function
 
 
 @dataclass(frozen=True, eq=False)
 class Composer:
     """An encoder: call it on a list of phrases to get a row of numbers for each.
 
-    Words without a vector are left out, and a phrase with no word left is the zero vector.
+    Words without a vector are left out, with a `PhrasesimWarning` that names them. A phrase with
+    no word left is the zero vector.
 
     Args:
         space: The word vectors.
-        composition: `sum`, `product`, `syntactic_sum`, `syntactic_product`, or a network.
+        composition: `sum`, `product`, `syntactic_sum`, `syntactic_product`, a network, or a
+            function such as `lambda u, v: u + 2 * v`, which joins two children up the tree.
         stop_words: Further words to leave out.
     """
 
     space: Space
-    composition: str | Composition
+    composition: str | Callable[..., Vector]
     stop_words: Collection[str] = frozenset()
 
     def __post_init__(self) -> None:
@@ -39,21 +53,35 @@ class Composer:
     def __call__(self, phrases: Sequence[str]) -> Matrix:
         if isinstance(phrases, str):
             raise InputError("an encoder takes a list of phrases, not one string")
-        compose = self.composition
-        if isinstance(compose, str):
-            compose = COMPOSITIONS[compose]
+        given = self.composition
+        compose = COMPOSITIONS[given] if isinstance(given, str) else _as_composition(given)
         vectors = np.zeros((len(phrases), self.space.dim))
+        incomplete = []
         for number, phrase in enumerate(phrases):
-            if (leaves := self.leaves(phrase)).words:
-                vectors[number] = compose(leaves)
+            rows = self._rows(phrase)
+            if None in rows.values():
+                incomplete.append(phrase)
+            if (leaves := self._leaves(phrase, rows)).words:
+                vector = compose(leaves)
+                if np.shape(vector) != (self.space.dim,):
+                    raise InputError(f"a composition must give {self.space.dim} numbers a phrase")
+                vectors[number] = vector
+        warn_of_missing_words(self.missing_words(incomplete), self.space.name)
         return vectors
 
+    def _words(self, phrase: str) -> dict[int, str]:
+        words = words_to_look_up(phrase, self.space)
+        return {at: word for at, word in words.items() if word not in self.stop_words}
+
     def _rows(self, phrase: str) -> dict[int, int | None]:
-        tagged = enumerate(zip(tokenize(phrase), tags_of(phrase), strict=True))
-        return {at: self.space.row(w, tag) for at, (w, tag) in tagged if w not in self.stop_words}
+        tags = tags_of(phrase)
+        return {at: self.space.row(word, tags[at]) for at, word in self._words(phrase).items()}
 
     def leaves(self, phrase: str) -> Leaves:
-        found = {at: row for at, row in self._rows(phrase).items() if row is not None}
+        return self._leaves(phrase, self._rows(phrase))
+
+    def _leaves(self, phrase: str, looked_up: dict[int, int | None]) -> Leaves:
+        found = {at: row for at, row in looked_up.items() if row is not None}
         rows = list(found.values())
         keys = [self.space.keys[row] for row in rows]
         return Leaves(phrase, list(found), keys, self.space.matrix[rows].astype(np.float64))
@@ -65,5 +93,5 @@ class Composer:
 
     def missing_words(self, phrases: Sequence[str]) -> list[str]:
         """Each occurrence of a word that has no vector, stop words aside."""
-        rows = ((tokenize(phrase), self._rows(phrase)) for phrase in phrases)
+        rows = ((self._words(phrase), self._rows(phrase)) for phrase in phrases)
         return [words[at] for words, found in rows for at, row in found.items() if row is None]

@@ -44,9 +44,9 @@ class RAE:
 
     def parent(self, x: Vector, y: Vector) -> Vector:
         """p = tanh(W [x; y] + b): Gershman & Tenenbaum, eq. 1; Blacoe & Lapata, eq. 14."""
-        p = np.concatenate([x, y])
+        p = np.concatenate([x, y], axis=-1)
         for weights, bias in self.layers:
-            p = np.tanh(weights @ p + bias)
+            p = np.tanh(p @ weights.T + bias)
         return p
 
     def nodes(self, leaves: Leaves) -> Matrix:

@@ -1,9 +1,11 @@
 """The door that every model uses: two lists of phrases in, a similarity for each pair out."""
 
+import inspect
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, wraps
+from typing import Any
 
 import numpy as np
 
@@ -18,6 +20,28 @@ from phrasesim.text.tokens import tokenize
 Encoder = Callable[[Sequence[str]], Matrix]
 #: A higher score always means more similar.
 Scorer = Callable[[Sequence[str], Sequence[str]], Vector]
+
+
+def pairwise(score: Callable[..., Vector]) -> Callable[..., Any]:
+    """Let a scorer of the lists `first` and `second` take single phrases too.
+
+    Two phrases give one number, and a phrase beside a list is compared with each of the list.
+    """
+    signature = inspect.signature(score)
+
+    @wraps(score)
+    def scorer(*args: Any, **kwargs: Any) -> Any:
+        given = signature.bind(*args, **kwargs).arguments
+        first, second = given["first"], given["second"]
+        if isinstance(first, str) and isinstance(second, str):
+            return score(**given | {"first": [first], "second": [second]})[0]
+        first = [first] * len(second) if isinstance(first, str) else list(first)
+        second = [second] * len(first) if isinstance(second, str) else list(second)
+        if len(first) != len(second):
+            raise InputError(f"{len(first)} phrase(s) cannot be paired with {len(second)}")
+        return score(**given | {"first": first, "second": second})
+
+    return scorer
 
 
 def correlation(x: Matrix, y: Matrix) -> Vector:
@@ -64,6 +88,7 @@ def by_distance(encode: Encoder, distance: str = "cosine") -> Scorer:
     return partial(_score, encode, SIMILARITIES[distance])
 
 
+@pairwise
 def _score(
     encode: Encoder,
     similarity: Callable[[Matrix, Matrix], Vector],
@@ -80,12 +105,14 @@ def _dice(first: Counter[str], second: Counter[str]) -> float:
     return 2 * (first & second).total() / max(first.total() + second.total(), 1)
 
 
+@pairwise
 def word_overlap(first: Sequence[str], second: Sequence[str]) -> Vector:
     """The share of words that two phrases have in common: a baseline that knows no meanings."""
     bags = ([Counter(tokenize(phrase)) for phrase in side] for side in (first, second))
     return np.array(list(map(_dice, *bags)))
 
 
+@pairwise
 def letter_overlap(first: Sequence[str], second: Sequence[str]) -> Vector:
     """The same for single letters, where the phrases share no words."""
     bags = ([Counter("".join(tokenize(phrase))) for phrase in side] for side in (first, second))
@@ -109,6 +136,7 @@ class DynamicDM:
         vectors = self.memory.shared(rows) if rows else np.zeros((0, 0))
         return Space([whole.keys[row] for row in rows], vectors, "dm", whole.candidates)
 
+    @pairwise
     def __call__(self, first: Sequence[str], second: Sequence[str]) -> Vector:
         pairs = zip(first, second, strict=True)
         return np.array([cosine(*Composer(self.space(*p), self.composition)(p)) for p in pairs])

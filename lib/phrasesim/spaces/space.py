@@ -9,6 +9,7 @@ import pandas as pd
 
 from phrasesim.arrays import Matrix, Vector
 from phrasesim.errors import InputError
+from phrasesim.spaces.missing import warn_of_missing_words
 
 
 def unit_length(vectors: Matrix) -> Matrix:
@@ -59,14 +60,27 @@ class Space:
         return {key: row for row, key in enumerate(self.keys)}
 
     def row(self, word: str, tag: str = "") -> int | None:
-        return next((self.index[k] for k in self.candidates(word, tag) if k in self.index), None)
+        for key in self.candidates(word, tag):
+            if key in self.index:
+                return self.index[key]
+        return None if word == word.lower() else self.row(word.lower(), tag)
 
-    def neighbors(self, word: str, count: int = 5, among: int = 10_000) -> pd.Series:
-        """The nearest of the `among` commonest words, with their cosines."""
+    def neighbors(self, word: str | Vector, count: int = 5, among: int = 10_000) -> pd.Series:
+        """The nearest of the `among` commonest words to a word or a vector, with their cosines.
+
+        A word that has no vector has no neighbours, and gives a warning.
+        """
+        name = word if isinstance(word, str) else None
+        if name is not None and name not in self:
+            warn_of_missing_words([name], self.name)
+            return pd.Series(name=name, dtype=float)
+        vector, own = (np.asarray(word), None) if name is None else (self[name], self.row(name))
+        if vector.shape != (self.dim,):
+            raise InputError(f"neighbors takes one word, or one vector of {self.dim} numbers")
         common = self.matrix[:among]
-        cosines = unit_length(common) @ unit_length(self[word]).astype(common.dtype)
-        order = [row for row in np.argsort(-cosines, kind="stable") if row != self.row(word)]
-        return pd.Series({self.keys[row]: float(cosines[row]) for row in order[:count]}, name=word)
+        cosines = unit_length(common) @ unit_length(vector).astype(np.result_type(common, "f4"))
+        order = [row for row in np.argsort(-cosines, kind="stable") if row != own]
+        return pd.Series({self.keys[row]: float(cosines[row]) for row in order[:count]}, name=name)
 
     def subset(self, words: Iterable[str]) -> "Space":
         """The rows that `words` use, and no others."""

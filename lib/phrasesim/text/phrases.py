@@ -7,7 +7,7 @@ from phrasesim.text.conllu import Parse
 from phrasesim.text.parser import load_parser, pipeline_name
 from phrasesim.text.spatial import read_spatial
 from phrasesim.text.tokens import tokenize
-from phrasesim.text.trees import Tree, binarize, locate_words, right_branching
+from phrasesim.text.trees import Tree, binarize, bracket, locate_words, right_branching
 
 
 class Phrase(str):
@@ -44,3 +44,9 @@ def tree_of(text: str) -> "Tree | None":
     if (length := len(tokenize(text))) <= 2:
         return right_branching(0, length)
     return from_parse(next(load_parser(pipeline_name()).parse([text]))).tree
+
+
+def bracketed(text: str) -> str:
+    """A phrase with its tree written in brackets."""
+    tree = tree_of(text)
+    return "" if tree is None else bracket(tree, tokenize(text))

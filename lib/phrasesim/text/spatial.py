@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from phrasesim.datasets.relations import SPATIAL, spatial_at
 from phrasesim.text.tokens import tokenize, word_set
@@ -61,6 +62,7 @@ class SpatialPhrase:
         return join(figure, join(relation, ground))
 
 
+@lru_cache(1024)
 def read_spatial(text: str) -> SpatialPhrase | None:
     """The scene that a phrase describes, or None if it has another form."""
     words = tokenize(text)

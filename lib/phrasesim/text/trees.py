@@ -4,21 +4,37 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import TypeAlias, TypeVar
 
 from phrasesim.text.conllu import Parse
-from phrasesim.text.tokens import WORD
+from phrasesim.text.tokens import WORD, tokenize
 
 Tree: TypeAlias = "int | tuple[Tree, Tree]"
 Node = TypeVar("Node")
 
 
+def _bottom_up(tree: Tree) -> list[Tree]:
+    """Words and nodes, children before their parent. A long phrase is too deep for recursion."""
+    order, waiting = [], [tree]
+    while waiting:
+        node = waiting.pop()
+        order.append(node)
+        if not isinstance(node, int):
+            waiting.extend(node)
+    return order[::-1]
+
+
 def fold(tree: Tree, leaf: Callable[[int], Node], combine: Callable[[Node, Node], Node]) -> Node:
     """Compute the root from the leaves upward, left before right."""
-    if isinstance(tree, int):
-        return leaf(tree)
-    return combine(fold(tree[0], leaf, combine), fold(tree[1], leaf, combine))
+    done: list[Node] = []
+    for node in _bottom_up(tree):
+        if isinstance(node, int):
+            done.append(leaf(node))
+        else:
+            right = done.pop()
+            done[-1] = combine(done[-1], right)
+    return done[0]
 
 
 def leaves(tree: Tree) -> list[int]:
@@ -27,10 +43,7 @@ def leaves(tree: Tree) -> list[int]:
 
 def subtrees(tree: Tree) -> Iterator[Tree]:
     """Every node above the words, children before their parent."""
-    if not isinstance(tree, int):
-        yield from subtrees(tree[0])
-        yield from subtrees(tree[1])
-        yield tree
+    return (node for node in _bottom_up(tree) if not isinstance(node, int))
 
 
 def join(left: "Tree | None", right: "Tree | None") -> "Tree | None":
@@ -58,6 +71,8 @@ def bracket(tree: Tree, words: list[str]) -> str:
     >>> bracket((0, (1, 2)), ["a", "red", "apple"])
     '(a (red apple))'
     """
+    if len(words) != len(leaves(tree)):  # split at spaces, "dog's" is one word but two leaves
+        words = tokenize(" ".join(words))
     return fold(tree, words.__getitem__, lambda left, right: f"({left} {right})")
 
 
@@ -102,20 +117,27 @@ def binarize(parse: Parse, owners: list[int]) -> "Tree | None":
             token = heads[token]
         return token
 
-    def phrases(start: int, stop: int) -> Iterator["Tree | None"]:
-        """The trees of the runs of tokens that hang from one token of the span."""
-        tops = [top(token, start, stop) for token in range(start, stop)]
-        first = start
-        for end in range(start + 1, stop + 1):
-            if end == stop or tops[end - start] != tops[first - start]:
-                head = tops[first - start]
-                if first <= head < end:
-                    tree = reduce(join, phrases(head + 1, end), own[head])
-                    for left in reversed(list(phrases(first, head))):
-                        tree = join(left, tree)
-                    yield tree
-                else:
-                    yield reduce(join, phrases(first, end), None)
-                first = end
+    # Cut each span into the runs of tokens that hang from one of its tokens, widest span first.
+    spans = [(0, len(parse))]
+    runs: dict[tuple[int, int], list[tuple[int, int, int]]] = {}
+    for start, stop in spans:
+        runs[start, stop] = []
+        tops = {token: top(token, start, stop) for token in range(start, stop)}
+        for head, group in groupby(tops, tops.__getitem__):
+            tokens = list(group)
+            first, end = tokens[0], tokens[-1] + 1
+            runs[start, stop].append((first, head, end))
+            spans += [(first, head), (head + 1, end)] if head in tokens else [(first, end)]
 
-    return reduce(join, phrases(0, len(parse)), None)
+    def tree_of_run(first: int, head: int, end: int) -> "Tree | None":
+        if not first <= head < end:
+            return reduce(join, trees[first, end], None)
+        tree = reduce(join, trees[head + 1, end], own[head])
+        for left in reversed(trees[first, head]):
+            tree = join(left, tree)
+        return tree
+
+    trees: dict[tuple[int, int], list[Tree | None]] = {}
+    for span in reversed(spans):
+        trees[span] = [tree_of_run(*run) for run in runs[span]]
+    return reduce(join, trees[0, len(parse)], None)
