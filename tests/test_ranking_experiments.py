@@ -1,5 +1,7 @@
 """Expected figures come from a separate implementation on the same data."""
 
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,9 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import Ridge
 
-from phrasesim import Composer, by_distance
+from phrasesim import Composer, PhrasesimWarning, by_distance
+from phrasesim.datasets.rankings import load_ratings
 from phrasesim.datasets.stimuli import phrase_pairs
 from phrasesim.experiments import bilinear, predictions, ranking, regressions, transformation
+from phrasesim.report.plots import ranking as plot
 from phrasesim.survey import power
 
 
@@ -35,6 +39,67 @@ def test_t_tests(cohorts):
 
 def test_noise_ceiling(cohorts):
     assert ranking.noise_ceiling(cohorts["2019"]).value == pytest.approx(0.96, abs=0.015)
+
+
+def long_form(rows):
+    wide = pd.DataFrame(rows, columns=["participant", "item", *"MPAN"])
+    return wide.melt(["participant", "item"], var_name="condition", value_name="rank")
+
+
+def test_a_ceiling_from_the_trials_that_both_halves_have():
+    ann = [("ann", 1, 1, 2, 3, 4), ("ann", 2, 2, 1, 3, 4), ("ann", 3, 2, 1, 3, 4)]
+    rankings = long_form([*ann, ("bob", 1, 1, 2, 3, 4), ("bob", 2, 1, 2, 4, 3)])
+    r = np.corrcoef([1, 2, 3, 4, 2, 1, 3, 4], [1, 2, 3, 4, 1, 2, 4, 3])[0, 1]
+    assert ranking.noise_ceiling(rankings).value == pytest.approx(np.sqrt(2 * r / (1 + r)))
+
+
+def test_the_ceiling_of_5000_people_fits_in_memory(cohorts):
+    copies = [cohorts["2019"].eval(f"participant = participant + {100 * n}") for n in range(100)]
+    crowd = pd.concat(copies)
+    tracemalloc.start()
+    ceiling = ranking.noise_ceiling(crowd)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert ceiling.value > 0.99
+    assert peak < 200e6
+
+
+def test_the_third_group(cohorts):
+    means = ranking.mean_ranks(load_ratings())
+    assert load_ratings().groupby("condition")["rank"].mean()[[*"MPAN"]].tolist() == (
+        three_decimals([1.742, 2.471, 2.657, 2.872])
+    )
+    fits = predictions.compare({"ratings": means}, cohorts)
+    assert fits["r"].tolist() == pytest.approx([0.72, 0.78], abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("ranks", "bounds"), [([0, 1, 2, 3], (0.80, 0.96)), ([3.5, 3.5, 1.5, 1.5], (-0.86, -0.62))]
+)
+def test_intervals_redraw_the_people_too(cohorts, ranks, bounds):
+    predicted = 0 * ranking.mean_ranks(cohorts["2015"]) + ranks
+    fit = predictions.fit_to_people(predicted, cohorts["2015"])
+    assert (fit["low"], fit["high"]) == pytest.approx(bounds, abs=0.025)
+
+
+def test_no_copy_of_an_item_helps_the_baseline_to_predict_it():
+    means, times = np.array([[1.0, 2, 3, 4, 5, 9]]), np.array([[2, 2, 1, 1, 0, 0]])
+    assert predictions.baseline_refit(2)(means, times)[0, :4].tolist() == [3, 4, 1, 2]
+
+
+def test_no_item_is_dropped_in_silence(cohorts):
+    fewer = cohorts["2019"].query("item != 7")
+    with pytest.warns(PhrasesimWarning, match=r"item\(s\) 7$"):
+        predictions.fit_to_people(ranking.mean_ranks(fewer), cohorts["2015"])
+    with pytest.warns(PhrasesimWarning, match=r"item\(s\) 7$"):
+        assert len(transformation.correspondence(cohorts["2015"], fewer).pairs) == 116
+
+
+def test_a_plot_of_seven_conditions_has_seven_looks():
+    means = pd.DataFrame(np.arange(21).reshape(3, 7), columns=[*"MPANXYZ"])
+    _, *points = plot.participants(means).axes[0].collections
+    assert [each.get_label() for each in points] == [*"MPANXYZ"]
+    assert len({tuple(each.get_facecolor()[0]) for each in points}) == 7
 
 
 @pytest.mark.parametrize("distance", ["euclidean", "cosine", "correlation"])

@@ -22,3 +22,12 @@ def load_cohort(cohort: str | int) -> pd.DataFrame:
     rankings = table.filter(["participant", "item", "condition", "rank", "position"])
     rankings.attrs["set_aside"] = ()
     return rankings
+
+
+def load_ratings() -> pd.DataFrame:
+    """A third group, who rated one pair at a time from 1 (very similar) to 4: the paper's items.
+
+    The rating is in the column `rank`, so that whatever takes a cohort takes this group too.
+    """
+    table = pd.read_csv(DATA / "rankings" / "ratings-2019.csv").rename(columns={"rating": "rank"})
+    return table.query("item <= 30").drop(columns="list").reset_index(drop=True)

@@ -1,21 +1,28 @@
 """What models predict for the ranking task (Gershman & Tenenbaum, Fig. 2 and 4)."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import nullcontext
 
 import numpy as np
 import pandas as pd
 
-from phrasesim.datasets.stimuli import in_order, phrase_pairs
+from phrasesim.arrays import Matrix, Vector
+from phrasesim.datasets.stimuli import in_order, paper_stimuli, phrase_pairs
 from phrasesim.errors import InputError
-from phrasesim.experiments.ranking import mean_ranks, order_of
+from phrasesim.experiments import ranking
 from phrasesim.models import Scorer
-from phrasesim.stats import bootstrap, midranks, pearson
+from phrasesim.spaces.missing import ignore_missing_words
+from phrasesim.stats import RESAMPLES, Redrawn, midranks
 from phrasesim.text.phrases import Phrase
 from phrasesim.text.spatial import read_spatial
 from phrasesim.text.tokens import tokenize
 from phrasesim.text.trees import left_branching
 
 BRACKETINGS = ("standard", "preposition left", "chain")
+
+#: Fits a model afresh in each resample: `means` and `times` in, as `redraw_people_and_items` gives
+#: them, and held-out predictions out.
+Refit = Callable[[Matrix, Matrix], Matrix]
 
 
 def by_item(stimuli: pd.DataFrame, values: np.ndarray) -> pd.DataFrame:
@@ -41,12 +48,17 @@ def rebracket(phrase: str, bracketing: str) -> str:
 def predicted_ranks(
     score: Scorer, stimuli: pd.DataFrame, bracketing: str = "standard"
 ) -> pd.DataFrame:
-    """Each item's variants ranked by the model, 1 for the most similar; ties share mid-ranks."""
+    """Each item's variants ranked by the model, 1 for the most similar; ties share mid-ranks.
+
+    Only stimuli of your own warn of missing words. For the paper's, see `Composer.coverage`.
+    """
     pairs = phrase_pairs(stimuli)
     bases, variants = (
         [rebracket(p, bracketing) for p in pairs[side]] for side in ("base", "variant")
     )
-    return rank_variants(stimuli, score(bases, variants))
+    published = stimuli["phrase"].isin(paper_stimuli()["phrase"]).all()
+    with ignore_missing_words() if published else nullcontext():
+        return rank_variants(stimuli, score(bases, variants))
 
 
 def rank_variants(stimuli: pd.DataFrame, similarity: np.ndarray) -> pd.DataFrame:
@@ -55,17 +67,42 @@ def rank_variants(stimuli: pd.DataFrame, similarity: np.ndarray) -> pd.DataFrame
     return pd.DataFrame(midranks(-scores.to_numpy()), scores.index, scores.columns)
 
 
-def fit_to_people(predicted: pd.DataFrame, rankings: pd.DataFrame) -> dict[str, float | str]:
-    """The model's condition means and their order, and Pearson's r with people's item means.
+def redrawn_r(
+    predicted: pd.DataFrame,
+    rankings: pd.DataFrame,
+    refit: Refit | None = None,
+    resamples: int = RESAMPLES,
+) -> Redrawn:
+    """Pearson's r with people's item means, with participants and items redrawn together.
 
-    The interval is a bootstrap over items. `tied` counts the items that have a tie.
+    A model that was fitted to these people needs `refit`. Subtract two for a paired difference.
     """
-    people, predicted = mean_ranks(rankings).align(predicted, join="inner")
-    r, low, high = bootstrap(pearson, predicted.to_numpy(), people.to_numpy())
+    people, predicted = ranking.on_shared_items(ranking.mean_ranks(rankings), predicted)
+    fixed, observed = predicted.to_numpy(float).ravel(), people.to_numpy().ravel()
+
+    def r(means: Matrix, times: Matrix) -> Vector:
+        guesses = refit(np.where(np.isnan(means), observed, means), times) if refit else fixed
+        return ranking.agreement(guesses, means, times)
+
+    replicates = ranking.redraw_people_and_items(r, rankings, people, resamples).replicates
+    return Redrawn(float(ranking.agreement(fixed, observed)), replicates)
+
+
+def describe(predicted: pd.DataFrame, r: Redrawn) -> dict[str, float | str]:
+    """The model's condition means, their order, r, and the number of items that have a tie."""
     ranks = np.sort(midranks(predicted.to_numpy()), axis=1)
     tied = int((np.diff(ranks, axis=1) == 0).any(axis=1).sum())
     means = predicted.mean()
-    return {**means, "order": order_of(means), "r": r, "low": low, "high": high, "tied": tied}
+    fit = dict(zip(("r", "low", "high"), r.estimate, strict=True))
+    return {**means, "order": ranking.order_of(means), **fit, "tied": tied}
+
+
+def fit_to_people(
+    predicted: pd.DataFrame, rankings: pd.DataFrame, refit: Refit | None = None
+) -> dict[str, float | str]:
+    """`describe` a model by its `redrawn_r`, on the items that people ranked."""
+    ranked = predicted[predicted.index.isin(rankings["item"])]
+    return describe(ranked, redrawn_r(predicted, rankings, refit))
 
 
 def compare(
@@ -81,8 +118,19 @@ def compare(
 
 def condition_mean_baseline(rankings: pd.DataFrame) -> pd.DataFrame:
     """For each item, the mean ranks of the other items: it knows the labels and reads no word."""
-    means = mean_ranks(rankings)
+    means = ranking.mean_ranks(rankings)
     return (means.sum() - means) / (len(means) - 1)
+
+
+def baseline_refit(conditions: int) -> Refit:
+    """`condition_mean_baseline` in each resample, where no copy of an item helps to predict it."""
+
+    def refit(means: Matrix, times: Matrix) -> Matrix:
+        totals, counts = (a.reshape(len(a), -1, conditions) for a in (means * times, times))
+        totals, counts = (a.sum(axis=1, keepdims=True) - a for a in (totals, counts))
+        return (totals / np.where(counts > 0, counts, np.nan)).reshape(means.shape)
+
+    return refit
 
 
 def design_faults(stimuli: pd.DataFrame) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,8 +11,9 @@ from scipy.stats import pearsonr
 from phrasesim.arrays import Matrix, Vector
 from phrasesim.datasets.relations import CONVERSES, same_relation
 from phrasesim.errors import InputError
-from phrasesim.experiments.ranking import condition_means, mean_ranks, participant_cube
-from phrasesim.stats import Estimate, bootstrap, pearson
+from phrasesim.experiments import ranking
+from phrasesim.models.scorers import pairwise
+from phrasesim.stats import Estimate, redraw
 from phrasesim.text.spatial import SpatialPhrase, Thing, read_spatial
 
 
@@ -46,6 +48,7 @@ def constituents(phrase: str, relation: str = "") -> set[str]:
     return facts
 
 
+@pairwise
 def constituent_edits(first: Sequence[str], second: Sequence[str]) -> Vector:
     """The paper's count: facts of the base that the variant lacks. An entity is its noun."""
 
@@ -56,6 +59,7 @@ def constituent_edits(first: Sequence[str], second: Sequence[str]) -> Vector:
     return np.array([lost(a, b) for a, b in zip(first, second, strict=True)])
 
 
+@pairwise
 def aligned_edits(first: Sequence[str], second: Sequence[str]) -> Vector:
     """The fewest changes of a noun, an attribute or the relation, however the entities pair up."""
 
@@ -86,26 +90,36 @@ class Correspondence:
 
 
 def correspondence(first: pd.DataFrame, second: pd.DataFrame) -> Correspondence:
-    """Set two sets of rankings against each other, phrase by phrase, on the items they share."""
-    x, y = mean_ranks(first).align(mean_ranks(second), join="inner")
+    """Set two sets of rankings against each other, phrase by phrase, on the items they share.
+
+    The intervals redraw the items, and each set's participants apart from the other's.
+    """
+    x, y = ranking.on_shared_items(ranking.mean_ranks(first), ranking.mean_ranks(second))
     if len(x) < 3 or x.shape[1] < 2:
         raise InputError(
             "the two sets of rankings must share at least three items and two conditions"
         )
+    cubes = [ranking.participant_cube(rankings, x) for rankings in (first, second)]
+    units = [np.repeat(np.arange(len(x)), x.shape[1]), *(np.arange(len(cube)) for cube in cubes)]
 
-    def within(a: Matrix, b: Matrix) -> Vector:
-        tables = (values.reshape(*values.shape[:-1], *x.shape) for values in (a, b))
-        return pearson(*((t - t.mean(axis=-2, keepdims=True)).reshape(a.shape) for t in tables))
+    def centred(means: Matrix, times: Matrix) -> Matrix:
+        tables = np.ma.masked_invalid(means).reshape(-1, *x.shape)
+        centres = np.ma.average(tables, axis=1, weights=times.reshape(tables.shape), keepdims=True)
+        return (tables - centres).filled(np.nan).reshape(means.shape)
 
-    pairs = pd.DataFrame({"first": x.stack(), "second": y.stack()}).rename_axis(
-        ["item", "condition"]
-    )
+    def r(times: Matrix, *people: Matrix, within: bool = False) -> Vector:
+        a, b = map(ranking.group_means, cubes, people)
+        if within:
+            a, b = centred(a, times), centred(b, times)
+        return ranking.agreement(a, b, times)
+
+    pairs = pd.DataFrame({"first": x.stack(), "second": y.stack()}).dropna()
     return Correspondence(
-        means=condition_means(second),
-        pairs=pairs.reset_index(),
-        r=bootstrap(pearson, x.to_numpy(), y.to_numpy()),
+        means=ranking.condition_means(second),
+        pairs=pairs.rename_axis(["item", "condition"]).reset_index(),
+        r=redraw(r, *units).estimate,
         p=float(pearsonr(pairs["first"], pairs["second"]).pvalue),
-        within=bootstrap(within, x.to_numpy(), y.to_numpy()),
+        within=redraw(partial(r, within=True), *units).estimate,
     )
 
 
@@ -113,7 +127,10 @@ def subsample_correlations(
     first: pd.DataFrame, second: pd.DataFrame, size: int, draws: int = 2000, seed: int = 0
 ) -> Vector:
     """r between `first` and each of many groups of `size` people drawn from `second`."""
-    reference, cube = np.nanmean(participant_cube(first), axis=0), participant_cube(second)
-    rng = np.random.default_rng(seed)
-    groups = (rng.choice(len(cube), size, replace=False) for _ in range(draws))
-    return pearson(reference, np.array([np.nanmean(cube[group], axis=0) for group in groups]))
+    reference, _ = ranking.on_shared_items(ranking.mean_ranks(first), ranking.mean_ranks(second))
+    cube = ranking.participant_cube(second, reference)
+    if not 1 <= size <= len(cube):
+        raise InputError(f"a group of {size} cannot be drawn from {len(cube)} participants")
+    chosen = np.tile(np.arange(len(cube)) < size, (draws, 1))
+    groups = np.random.default_rng(seed).permuted(chosen, axis=1)
+    return ranking.agreement(reference.to_numpy().ravel(), ranking.group_means(cube, groups))

@@ -1,6 +1,7 @@
 """Figures for the ranking task."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import cycle
 from math import ceil
 
 import numpy as np
@@ -12,6 +13,7 @@ from matplotlib.figure import Figure
 from phrasesim.arrays import Vector
 from phrasesim.report.labels import label
 from phrasesim.report.plots.style import (
+    CONDITION_COLORS,
     FAINT,
     INK,
     MARKERS,
@@ -22,6 +24,12 @@ from phrasesim.report.plots.style import (
 )
 
 RANK_AXIS = "Mean rank (1 = most similar)"
+
+
+def _looks(conditions: Iterable[str]) -> dict[str, tuple[str, str]]:
+    """A colour and a marker for each condition, however many there are."""
+    spare, markers = cycle(SERIES_COLORS), cycle(MARKERS + "PX*<>h")
+    return {code: (CONDITION_COLORS.get(code) or next(spare), next(markers)) for code in conditions}
 
 
 def _bars(axes: Axes, means: pd.Series, errors: pd.Series, title: str) -> None:
@@ -36,8 +44,8 @@ def _human_bars(axes: Axes, means: pd.DataFrame, title: str) -> None:
 
 
 def _scatter(axes: Axes, pairs: pd.DataFrame, xlabel: str, ylabel: str) -> None:
-    for number, (condition, group) in enumerate(pairs.groupby("condition", sort=False)):
-        color, marker = colors_of([str(condition)])[0], MARKERS[number % len(MARKERS)]
+    for condition, (color, marker) in _looks(pairs["condition"].unique()).items():
+        group = pairs[pairs["condition"] == condition]
         axes.scatter(group["first"], group["second"], 18, color, marker=marker, label=condition)
     middle = pairs["first"].mean()
     axes.axline((middle, middle), slope=1, color=FAINT, zorder=0)
@@ -62,7 +70,7 @@ def participants(means: pd.DataFrame) -> Figure:
     figure, (axes,) = panels()
     positions = np.arange(len(ordered))
     axes.vlines(positions, ordered.min(axis=1), ordered.max(axis=1), FAINT, linewidth=1, zorder=0)
-    for condition, color, marker in zip(ordered, colors_of(ordered), MARKERS, strict=False):
+    for condition, (color, marker) in _looks(ordered).items():
         axes.scatter(positions, ordered[condition], 30, color, marker=marker, label=condition)
     axes.set_xticks(
         positions,
