@@ -1,5 +1,7 @@
 """Brings the committed notebooks, results and numbers in the prose up to date."""
 
+import base64
+import io
 import logging
 import shutil
 from pathlib import Path
@@ -7,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 import nbformat
 from nbformat import NotebookNode
+from PIL import Image
 
 from phrasesim.book import markup
 from phrasesim.book.execute import run_notebooks, saved_tables
@@ -61,10 +64,22 @@ def _rerun(names: list[str], source: Path, partial: bool) -> dict[str, NotebookN
             if run.missing:
                 raise DataUnavailableError(f"{path.name} cannot be refreshed: {run.missing}")
         for run in runs.values():
+            _shrink_figures(run.notebook)
             for table in saved_tables(run.notebook):
                 with atomic(committed / f"{table}.csv") as file:
                     shutil.copyfile(results / f"{table}.csv", file)
     return {name: runs[source / name].notebook for name in names}
+
+
+def _shrink_figures(notebook: NotebookNode) -> None:
+    """A palette makes a committed figure a third of the size."""
+    for output in markup.outputs(notebook):
+        if "image/png" in output.get("data", {}):
+            image = Image.open(io.BytesIO(base64.b64decode(output.data["image/png"])))
+            small = io.BytesIO()
+            palette = image.convert("RGB").quantize(255, Image.Quantize.MAXCOVERAGE)
+            palette.save(small, "png", optimize=True)
+            output.data["image/png"] = base64.b64encode(small.getvalue()).decode()
 
 
 def serialize(name: str, page: NotebookNode) -> str:

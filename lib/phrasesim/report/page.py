@@ -12,6 +12,7 @@ from phrasesim.report import tables
 from phrasesim.report.exercises import check
 from phrasesim.report.grids import by_cohort, by_phrase_type, by_subset
 from phrasesim.report.numbers import in_prose, p_value, with_interval
+from phrasesim.report.plots import rendering
 from phrasesim.report.plots.style import use_style
 
 __all__ = [
@@ -34,9 +35,7 @@ def setup() -> None:
     """Call once, at the top of a notebook."""
     if shell := get_ipython():
         shell.run_line_magic("matplotlib", "inline")
-        shell.run_line_magic(
-            "config", "InlineBackend.print_figure_kwargs = {'bbox_inches': 'tight'}"
-        )
+        rendering.install(shell)
         warnings.formatwarning = _one_line
     use_style()
     np.set_printoptions(precision=3, suppress=True, legacy="1.25")

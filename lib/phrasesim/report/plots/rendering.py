@@ -1,0 +1,41 @@
+"""How a notebook shows a figure: as a PNG, which every viewer can; for the site, as SVG too."""
+
+import base64
+import io
+import os
+from typing import Any
+
+from matplotlib.figure import Figure
+
+#: Set while the site is built.
+SITE_VARIABLE = "PHRASESIM_FOR_SITE"
+NOTEBOOK_DPI, SLIDE_DPI = 130, 240
+#: How many of the screen's pixels an inch of figure takes.
+SHOWN_DPI = 90
+
+
+def install(shell: Any) -> None:
+    formatter = shell.display_formatter
+    formatter.formatters["image/png"].pop(Figure, None)
+    formatter.mimebundle_formatter.for_type(Figure, images)
+
+
+def images(figure: Figure) -> tuple[dict[str, str], dict[str, Any]]:
+    """Jupyter's data and metadata for a figure. It is laid out once, for both formats."""
+    for_site = bool(os.environ.get(SITE_VARIABLE))
+    figure.draw_without_rendering()
+    box = figure.get_tightbbox().padded(0.08)
+    engine = figure.get_layout_engine()
+    figure.set_layout_engine(None)
+    try:
+        png = io.BytesIO()
+        dpi = SLIDE_DPI if for_site else NOTEBOOK_DPI
+        figure.savefig(png, format="png", dpi=dpi, bbox_inches=box)
+        data = {"image/png": base64.b64encode(png.getvalue()).decode()}
+        if for_site:
+            svg = io.StringIO()
+            figure.savefig(svg, format="svg", bbox_inches=box, metadata={"Date": None})
+            data["image/svg+xml"] = svg.getvalue()
+    finally:
+        figure.set_layout_engine(engine)
+    return data, {"image/png": {"width": round(box.width * SHOWN_DPI)}}
