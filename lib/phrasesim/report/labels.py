@@ -16,6 +16,8 @@ _LABELS = {
     "bert": "BERT, mean",
     "bart-mnli": "BART, entailment",
     "flan-t5": "FLAN-T5, asked",
+    "tensor": "Tensor product",
+    "convolution": "Circular convolution",
     "sts3k": "STS3k",
     "sick": "SICK",
     "stsb": "STS-B",
