@@ -53,6 +53,7 @@ MOVED = {
     "experiments.lineup:three_compositions": "_released:three_compositions",
     "experiments.lineup:untrained_networks": "models.lineup:untrained_networks",
     "experiments.paraphrase:Task": "experiments.paraphrase:SentencePairs",
+    "io.archives:marked_encoding": "_released:marked_encoding",
     "io.tables:Row": "io.tables:Cells",
     "models:SceneModel": "scene.model:SceneModel",
     "models:load_network": "io.models:load_network",

@@ -1,5 +1,6 @@
 """Released functions whose form has no place in today's library. `_moved` leads here."""
 
+import codecs
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
@@ -36,3 +37,12 @@ def resample(units: int, seed: int = 0, resamples: int = RESAMPLES) -> Matrix:
 def resample_counts(units: int, seed: int = 0, resamples: int = RESAMPLES) -> Matrix:
     """How often each unit occurs in each of `resample`'s samples."""
     return np.stack([np.bincount(row, minlength=units) for row in resample(units, seed, resamples)])
+
+
+def marked_encoding(start: bytes) -> str | None:
+    """The encoding that a byte-order mark announces."""
+    if start.startswith(codecs.BOM_UTF8):
+        return "utf-8-sig"
+    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    return "utf-16" if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else None

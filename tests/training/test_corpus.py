@@ -2,11 +2,12 @@ import bz2
 import gzip
 import io
 import lzma
+import random
 import tarfile
 import zipfile
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from phrasesim.text.tokens import split_sentences, tokenize
@@ -80,12 +81,20 @@ def encoded_sentences(text):
     ]
 
 
-@given(
-    st.lists(
-        st.sampled_from([*"aZ9 .?\n\"'_é—’İΣ\u00a0\u0301", "Mr", "word", ". ", "\n\n"]), max_size=60
-    ).map("".join)
-)
+PIECES = [
+    *"aIZ9 .?!\n\t\"')]_é—’”İΣ٣𝐀\u00a0\u0301\u2003",
+    *("Mr", "Prof", "vol", "e.g", "word", ". ", "? ", "\n\n", " \n"),
+]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(PIECES), max_size=60).map("".join))
 def test_the_fast_encoder_is_the_tokeniser(text):
+    assert encoded_sentences(text) == [tokenize(sentence) for sentence in split_sentences(text)]
+
+
+def test_the_fast_encoder_is_the_tokeniser_on_a_long_jumble():
+    text = "".join(random.Random(0).choices(PIECES, k=200_000))
     assert encoded_sentences(text) == [tokenize(sentence) for sentence in split_sentences(text)]
 
 
@@ -100,7 +109,7 @@ def test_the_encoder_outgrows_its_first_table():
         (b"", "is empty"),
         (b"Too few words.", "too small"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
-        (TEXT.encode("cp1252") * 20, "--encoding"),
+        (b"Plain words. " * 6000 + TEXT.encode("cp1252"), "--encoding"),
         (gzip.compress(TEXT.encode() * 20)[:-20], "cut off"),
     ],
     ids=["empty", "tiny", "binary", "encoding", "cut"],

@@ -64,7 +64,7 @@ def test_checkpoints_of_another_corpus_are_refused(workspace, corpus):
         count(workspace())
 
 
-def test_local_processes_give_the_same_counts(workspace):
+def test_local_workers_give_the_same_counts(workspace):
     assert (count(workspace("two", Workers(2))).counts == count(workspace()).counts).all()
 
 

@@ -65,7 +65,7 @@ _STEPS = {
     "rae": "the recursive autoencoders",
     "mvrnn": "the matrix-vector network",
     "syntax": "trees and tags for MSRPC's sentences",
-    "checks": "small SDSs on less text and on word forms",
+    "checks": "small spaces on less text, and an SDS on word forms",
     "grid": "short runs of the language model, to compare settings",
     "all": "all of the above",
     "static": "the static model, from the SDS and a pretrained encoder",
@@ -87,7 +87,9 @@ def _add_training(train: argparse.ArgumentParser) -> None:
             help="a file or folder of text (the project's corpus)",
         )
         step.add_argument(
-            "--encoding", default="utf-8", help="of a corpus without a byte-order mark (utf-8)"
+            "--encoding",
+            default="utf-8",
+            help="of a corpus that is not UTF-8, UTF-16 or Windows-1252",
         )
         step.add_argument(
             "--checkpoints", type=Path, metavar="DIR", help="where to resume from (OUT/checkpoints)"

@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -23,13 +23,13 @@ Arrays = dict[str, Matrix]
 def write_model(path: Path, kind: str, record: Record, arrays: Mapping[str, Matrix]) -> None:
     record = {"format_version": FORMAT_VERSION, "kind": kind, **record}
     contents = {"record": pack_words([json.dumps(record)]), **arrays}
-    with atomic(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
+    # The default level takes seven times as long over a table of counts, for a tenth less space.
+    with (
+        atomic(path) as scratch,
+        zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
         for name, array in contents.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                if array.nbytes > 2e6:
-                    # Run-length deflate packs counts tighter and eight times as fast, and any
-                    # reader can unpack it, but zipfile has no option for it.
-                    vars(member)["_compressor"] = zlib.compressobj(wbits=-15, strategy=zlib.Z_RLE)
                 np.lib.format.write_array(member, np.asarray(array), allow_pickle=False)
 
 
@@ -67,14 +67,25 @@ def _read(path: Path, only: Sequence[str] | None) -> tuple[Record, Arrays]:
     try:
         with path.open("rb") as stream, np.lib.npyio.NpzFile(stream, allow_pickle=False) as archive:
             record = json.loads(archive["record"].tobytes())
-            version = record["format_version"]
+            version = int(record["format_version"])
             names = [name for name in archive.files if only is None or name in only]
             arrays = {name: archive[name] for name in names if name != "record"}
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
         raise InputError(f"{path} is damaged, or is not a phrasesim model file") from error
     if version > FORMAT_VERSION:
         raise InputError(f"{path} has format version {version}: upgrade phrasesim to open it")
-    return record, arrays
+    return _Contents(path, record), _Contents(path, arrays)
+
+
+class _Contents(dict):
+    """What a file holds, by name. Asking for something that it lacks blames the file."""
+
+    def __init__(self, path: Path, contents: dict[str, Any]) -> None:
+        super().__init__(contents)
+        self._path = path
+
+    def __missing__(self, name: str) -> NoReturn:
+        raise InputError(f"{self._path} is damaged: it has no {name!r}")
 
 
 def pack_words(words: Sequence[str]) -> Vector:

@@ -3,21 +3,30 @@
 import codecs
 import hashlib
 import io
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import IO
 from xml.etree import ElementTree
 
 from phrasesim.datasets.sources import corpus_archives, locate
 from phrasesim.errors import InputError
-from phrasesim.io.archives import is_hidden, marked_encoding, opened, peek
+from phrasesim.io.archives import is_hidden, opened
+from phrasesim.io.decoding import encoding_of, first_block, open_text
 from phrasesim.text.tokens import SENTENCE_END
+from phrasesim.training.ownership import is_training_output
 
 BLOCK_CHARACTERS = 1 << 20
 
 _BNC_ROOT = re.compile(r"(?:\s*<[?!][^>]*>)*\s*<bncDoc\b")
+_MARKED = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+#: The start of XML, HTML, RTF or PDF, or the first member of an OpenDocument or EPUB file.
+_DOCUMENT = re.compile(
+    r"(?i)\s*(<[?!]|<html|<(?!doc id=)[\w:]+\s+[\w:]+=|<\w+>\s*<\w|\{\\rtf|%PDF-|application/\S+$)"
+)
 _WIKI_MARKUP = re.compile(r"<(?:doc id=[^\n]*|/doc)>")
 
 
@@ -42,7 +51,7 @@ class Corpus:
         if self.path is None:
             for archive in corpus_archives().values():
                 for name, data in archive.read(locate(archive)):
-                    yield from _passages(name, io.BytesIO(data), "utf-8")
+                    yield from _passages(name, io.TextIOWrapper(io.BytesIO(data), "utf-8"))
             return
         try:
             codecs.lookup(self.encoding)
@@ -51,7 +60,7 @@ class Corpus:
         for file in _files(self.path):
             with opened(file) as members:
                 for name, member in members:
-                    yield from _passages(name, member, self.encoding)
+                    yield from _own_passages(name, member, self.encoding)
 
 
 def _files(path: Path) -> list[Path]:
@@ -59,7 +68,8 @@ def _files(path: Path) -> list[Path]:
         raise InputError(f"the corpus {path} does not exist")
     if path.is_file():
         return [path]
-    files = (file for file in path.rglob("*") if file.is_file())
+    # The models and their checkpoints may lie inside the corpus's own folder.
+    files = (file for file in path.rglob("*") if file.is_file() and not is_training_output(file))
     return sorted(file for file in files if not is_hidden(file.relative_to(path)))
 
 
@@ -74,44 +84,60 @@ def _bnc_sentences(name: str, stream: IO[bytes]) -> Iterator[str]:
         raise InputError(f"{name} is damaged or cut off: {error}") from error
 
 
-def _blocks(name: str, stream: IO[bytes], encoding: str) -> Iterator[str]:
-    start = peek(stream)
-    encoding = marked_encoding(start) or encoding
-    binary = InputError(f"{name} is binary, not text (if it is UTF-16, say so with --encoding)")
-    text = io.TextIOWrapper(stream, encoding)
+def _own_passages(name: str, stream: IO[bytes], encoding: str) -> Iterator[str]:
+    """Those of a user's file. A named encoding yields only to a byte-order mark."""
+    block = first_block(stream)
+    is_named = codecs.lookup(encoding).name != "utf-8" and not block.startswith(_MARKED)
+    if not is_named:
+        encoding = encoding_of(block) or ""
+    start = block[:512].decode(encoding or "ascii", "ignore")
+    if _BNC_ROOT.match(start):
+        return _bnc_sentences(name, stream)
+    if _DOCUMENT.match(start):
+        raise InputError(f"{name} is a formatted document or markup: save it as plain text")
+    if not encoding:
+        raise InputError(f"{name} is binary, or text whose encoding needs naming with --encoding")
+    return _passages(
+        name, io.TextIOWrapper(stream, encoding) if is_named else open_text(stream, name)
+    )
+
+
+def _blocks(name: str, text: IO[str]) -> Iterator[str]:
     try:
         while block := text.read(BLOCK_CHARACTERS):
             if "\0" in block:
-                raise binary
+                raise InputError(f"{name} is binary, not text")
             yield block
     except UnicodeError as error:
-        if b"\0" in start:
-            raise binary from error
         raise InputError(
-            f"{name} is not {encoding} text: name its encoding, as in --encoding cp1252"
+            f"{name} is not in the encoding that it seemed to be: "
+            "name the right one, as in --encoding cp1252"
         ) from error
 
 
-def _passages(name: str, stream: IO[bytes], encoding: str) -> Iterator[str]:
-    start = peek(stream)
-    if _BNC_ROOT.match(start.decode(marked_encoding(start) or "ascii", "ignore")):
-        yield from _bnc_sentences(name, stream)
-        return
+def _passages(name: str, stream: IO[str]) -> Iterator[str]:
     rest, line_ends_sentence = "", None
-    for block in _blocks(name, stream, encoding):
+    for block in _blocks(name, stream):
         if line_ends_sentence is None:
             line_ends_sentence = _line_ends_sentence(block)
         text = rest + (block.replace("\n", "\n\n") if line_ends_sentence else block)
         cut = _last_break(text) if len(block) == BLOCK_CHARACTERS else len(text)
-        yield _WIKI_MARKUP.sub("", text[:cut])
+        yield _without_markup(text[:cut])
         rest = text[cut:]
     if rest:
-        yield _WIKI_MARKUP.sub("", rest)
+        yield _without_markup(rest)
+
+
+def _without_markup(text: str) -> str:
+    return _WIKI_MARKUP.sub("", text) if "<" in text else text
 
 
 def _line_ends_sentence(sample: str) -> bool:
     """True of WikiExtractor's output, and of text with under one full stop in 1,000 characters."""
-    return sample.startswith("<doc id=") or 1000 * sum(map(sample.count, ".?!")) < len(sample)
+    if sample.startswith("<doc id="):
+        return True
+    enough = math.ceil(len(sample) / 1000)
+    return len(list(islice(re.finditer("[.?!]", sample), enough))) < enough
 
 
 def _last_break(text: str) -> int:

@@ -21,14 +21,16 @@ from phrasesim.text.tuples import INVERSE, extract_tuples, key
 from phrasesim.training import vocabulary
 from phrasesim.training.encoding import encoded_shards
 from phrasesim.training.parsing import parsed_shards, read_parses
-from phrasesim.training.workspace import Workspace
+from phrasesim.training.workspace import Workspace, blaming
 
 SHARDS_A_MERGE = 32
 
 
 @dataclass(frozen=True)
 class DmSettings:
-    """`fibre_cells` is the size budget: whole fibres are kept until they have that many cells."""
+    """The words of `benchmarks` keep their whole fibres, and so do the commonest others until
+    there are `fibre_cells` cells. With `dim` 0, only words that have a fibre can be looked up.
+    """
 
     words: int = 30_000
     links: int = 60
@@ -36,6 +38,7 @@ class DmSettings:
     fibre_cells: int = 11_000_000
     max_words: int | None = None
     left_out: tuple[str, ...] = ("be-v", "have-v")
+    benchmarks: tuple[str, ...] = vocabulary.SHORT_BENCHMARKS
 
 
 def _extract(shard: bytes) -> bytes:
@@ -62,7 +65,7 @@ def _frequencies(shards: list[Path]) -> tuple[Counter[str], Counter[str]]:
     forms: Counter[str] = Counter()
     links: Counter[str] = Counter()
     for shard in shards:
-        with np.load(shard) as arrays:
+        with blaming(shard), np.load(io.BytesIO(shard.read_bytes())) as arrays:
             pairs = zip(unpack_words(arrays["forms"]), arrays["form_freq"].tolist(), strict=True)
             forms.update(dict(pairs))
             names = unpack_words(arrays["names"])
@@ -72,7 +75,7 @@ def _frequencies(shards: list[Path]) -> tuple[Counter[str], Counter[str]]:
 
 
 def _numbered(shard: Path, keys: dict[str, int], links: dict[str, int]) -> Matrix:
-    with np.load(shard) as arrays:
+    with blaming(shard), np.load(io.BytesIO(shard.read_bytes())) as arrays:
         names = unpack_words(arrays["names"])
         numbers = np.array([keys.get(name, links.get(name, -1)) for name in names], np.int32)
         tuples = numbers[arrays["tuples"]]
@@ -146,12 +149,12 @@ def train_dm(workspace: Workspace, settings: DmSettings, path: Path) -> None:
     _drop_weightless(tensor, key_freq, link_freq)
     sizes = np.bincount(tensor.indices, minlength=tensor.shape[1])
     contexts = np.argsort(-sizes, kind="stable")[: settings.dim]
-    first, _ = keys_of(vocabulary.SHORT_BENCHMARKS)
+    first, _ = keys_of(settings.benchmarks)
     fibres = _within_budget(
         tensor, np.array([name in first for name in keys]), settings.fibre_cells
     )
 
-    known = {*keys, *settings.left_out}
+    known = {*(keys if settings.dim else first), *settings.left_out}
     forms = {form for form, name in pairs if name in known}
     lookup = [(f, k) for f, k in pairs if k in known or (f in forms and k.endswith(FUNCTION_WORD))]
     fixed = tensor[:, contexts].toarray()

@@ -8,7 +8,7 @@ from phrasesim.arrays import Vector
 _SPACE = 32
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def number_chunks(text: Vector) -> tuple[Vector, Vector]:
     """Each chunk's number in order of first appearance, and the distinct chunks, space-separated.
 
@@ -46,6 +46,21 @@ def number_chunks(text: Vector) -> tuple[Vector, Vector]:
                     table = _rehash(hashes[:known], 4 * len(table))
         start, code = end + 1, 0
     return numbers[:chunks], distinct[: starts[known]]
+
+
+@njit(cache=True, nogil=True)
+def expand_chunks(chunks: Vector, sizes: Vector, words: Vector) -> Vector:
+    """Each of `chunks` replaced by its words. `words` lists them all, `sizes[c]` for chunk c."""
+    ends = np.cumsum(sizes)
+    total = 0
+    for chunk in chunks:
+        total += sizes[chunk]
+    expanded, done = np.empty(total, np.int32), 0
+    for chunk in chunks:
+        for at in range(ends[chunk] - sizes[chunk], ends[chunk]):
+            expanded[done] = words[at]
+            done += 1
+    return expanded
 
 
 @njit

@@ -1,12 +1,12 @@
-"""A map over shards: in this process, in local processes, or on a Dask cluster."""
+"""A map over shards: in this process, in local threads or processes, or on a Dask cluster."""
 
 import multiprocessing
 import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -27,13 +27,20 @@ class Workers:
     count: int = 1
     scheduler: str | None = None
 
-    def map(self, function: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
-        """Results in the order of the jobs, of which only a few are in memory at a time."""
+    def map(
+        self, function: Callable[[Job], Result], jobs: Iterable[Job], threads: bool = False
+    ) -> Generator[Result, None, None]:
+        """Results in the order of the jobs, of which only a few are in memory at a time.
+
+        joblib's map would run ahead of a slow reader without limit. `threads` suits a function
+        that spends its time in compiled code, and spares the start of processes.
+        """
         if self.count == 1 and not self.scheduler:
             with threadpool_limits(1):
                 yield from map(function, jobs)
             return
-        with self._cluster() if self.scheduler else self._processes() as (executor, width):
+        local = self._threads if threads else self._processes
+        with self._cluster() if self.scheduler else local() as (executor, width):
             pending: deque[Future[Result]] = deque()
             for job in jobs:
                 pending.append(executor.submit(function, job))
@@ -41,6 +48,14 @@ class Workers:
                     yield pending.popleft().result()
             while pending:
                 yield pending.popleft().result()
+
+    @contextmanager
+    def _threads(self) -> Iterator[tuple[Executor, int]]:
+        pool = ThreadPoolExecutor(self.count)
+        try:
+            yield pool, self.count
+        finally:
+            pool.shutdown(cancel_futures=True)
 
     @contextmanager
     def _processes(self) -> Iterator[tuple[Executor, int]]:

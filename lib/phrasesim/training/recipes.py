@@ -17,6 +17,7 @@ from phrasesim.text.lemmas import Lemmas
 from phrasesim.training.dm import DmSettings, train_dm
 from phrasesim.training.forest import parse_paraphrases
 from phrasesim.training.nlm import NlmSettings, search_nlm, train_nlm
+from phrasesim.training.ownership import check_replaceable
 from phrasesim.training.sds import SdsSettings, train_sds
 from phrasesim.training.workspace import Workspace
 
@@ -26,6 +27,7 @@ PAPER_UPDATES = {50: 1_510_000_000, 100: 790_000_000}
 GRID = [(50, 2), (50, 3), (50, 4), (100, 4), (200, 4)]
 GRID_UPDATES = 40_000_000
 CURVE_MILLIONS = (1, 3, 10, 30)
+DM_CURVE_MILLIONS = (10, 20, 40)
 
 log = logging.getLogger(__name__)
 
@@ -98,7 +100,12 @@ class Recipes:
         self._make("msrpc-syntax", parse_paraphrases)
 
     def checks(self) -> None:
-        """Other SDSs, with rows for the benchmark words alone: on less text, and on word forms."""
+        """Spaces with rows for the benchmark words alone: on less text, and on word forms."""
+        for millions in DM_CURVE_MILLIONS:
+            few = DmSettings(
+                dim=0, fibre_cells=0, max_words=millions * 10**6, benchmarks=("phrases",)
+            )
+            self._make(f"checks/dm-{millions}m", partial(train_dm, self.workspace, few))
         small, lemmas = (
             SdsSettings(words=0, benchmarks=("phrases", "wordsim353", "simlex999")),
             self._lemmas(),
@@ -132,6 +139,7 @@ class Recipes:
         if mark and mark.exists() and path.exists():
             log.info("kept %s, which an earlier run finished", path)
             return
+        check_replaceable(path)
         train(path)
         write_record_beside(path)
         if mark:

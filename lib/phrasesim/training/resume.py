@@ -1,11 +1,11 @@
 """The checkpoint of a run of gradient descent."""
 
-import shutil
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from phrasesim.spaces.modelfile import Arrays, Record, read_model, write_model
+from phrasesim.training.ownership import STAMP
 
 SECONDS_BETWEEN_SAVES = 60.0
 
@@ -32,4 +32,8 @@ class Checkpoint:
         self._saved_at = time.monotonic()
 
     def discard(self) -> None:
-        shutil.rmtree(self.folder)
+        """Remove the checkpoint and its stamp. Anything else in the folder is somebody's own."""
+        self._path.unlink(missing_ok=True)
+        (self.folder / STAMP).unlink(missing_ok=True)
+        if not any(self.folder.iterdir()):
+            self.folder.rmdir()

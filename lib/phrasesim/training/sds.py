@@ -1,26 +1,26 @@
 """Counts co-occurrences for the simple distributional space (Blacoe & Lapata, eq. 2)."""
 
-from collections import Counter
+import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from numba import njit
 from tqdm import tqdm
 
 from phrasesim.arrays import Matrix, Vector
 from phrasesim.errors import InputError
-from phrasesim.spaces.modelfile import Record, pack_counts, unpack_counts, write_model
+from phrasesim.spaces.modelfile import Record, write_model
 from phrasesim.spaces.sds import WINDOW, Cooccurrences
 from phrasesim.training import vocabulary
-from phrasesim.training.encoding import BOUNDARY, encoded_shards, renumber
-from phrasesim.training.parallel import Workers
+from phrasesim.training.encoding import EncodedCorpus, encode_corpus
 from phrasesim.training.resume import Checkpoint
 from phrasesim.training.workspace import Workspace
 
-SHARDS_A_JOB = 84
+SHARDS_A_JOB = 128
 
 _OTHER, _END = -1, -2
 
@@ -36,7 +36,7 @@ class SdsSettings:
     benchmarks: tuple[str, ...] = vocabulary.ALL_BENCHMARKS
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def _add_counts(counts: Matrix, rows: Vector, columns: Vector, window: int) -> None:
     """`rows` is the text as rows of `counts`; `columns` has each row's column, or -1."""
     positions, contexts = np.empty(len(rows), np.int64), np.empty(len(rows), np.int64)
@@ -61,28 +61,35 @@ def _add_counts(counts: Matrix, rows: Vector, columns: Vector, window: int) -> N
         start = end + 1
 
 
-def _count(
-    rows: Mapping[str, int], columns: Vector, window: int, shards: list[bytes]
-) -> dict[str, Matrix]:
+def _count(columns: Vector, window: int, texts: list[Vector]) -> Matrix:
     counts = np.zeros((len(columns), columns.max() + 1), np.uint32)
-    for shard in shards:
-        _add_counts(counts, renumber(shard, rows, _OTHER), columns, window)
-    return pack_counts("counts", counts)
+    for text in texts:
+        _add_counts(counts, text, columns, window)
+    return counts
 
 
 def _merged_counts(
-    workspace: Workspace, shards: list[Path], count: partial, checkpoint: Checkpoint
+    workspace: Workspace,
+    corpus: EncodedCorpus,
+    rows: Vector,
+    count: partial,
+    checkpoint: Checkpoint,
 ) -> Matrix:
+    """`rows` has the row of each of the corpus's words."""
     progress, total = checkpoint.restore() or ({"done": 0}, {})
-    todo = shards[progress["done"] :]
-    groups = [todo[start : start + SHARDS_A_JOB] for start in range(0, len(todo), SHARDS_A_JOB)]
-    # Starting a process and sending the table back would take longer than one job does.
-    workers = workspace.workers if len(groups) > 1 or workspace.workers.scheduler else Workers()
-    results = workers.map(count, ([p.read_bytes() for p in group] for group in groups))
-    with tqdm(None, "counting", len(shards), initial=progress["done"], unit="shard") as bar:
-        for group, result in zip(groups, results, strict=True):
-            counts = unpack_counts("counts", result)
-            total["counts"] = np.add(counts, total.get("counts", 0), out=counts)
+    todo = range(progress["done"], len(corpus.shards))
+    # A job makes a whole table, so jobs are few; and the workers get equally many.
+    workers = workspace.workers
+    rounds = math.ceil(len(todo) / SHARDS_A_JOB / workers.count)
+    size = math.ceil(len(todo) / (rounds * workers.count)) if todo else 1
+    groups = [todo[start : start + size] for start in range(0, len(todo), size)]
+    jobs = ([corpus.text(shard, rows) for shard in group] for group in groups)
+    with tqdm(None, "counting", len(corpus.shards), initial=progress["done"], unit="shard") as bar:
+        for group, counts in zip(groups, workers.map(count, jobs, threads=True), strict=True):
+            if total:
+                total["counts"] += counts
+            else:
+                total["counts"] = np.require(counts, requirements="W")
             progress["done"] += len(group)
             bar.update(len(group))
             if checkpoint.due():
@@ -90,53 +97,64 @@ def _merged_counts(
     return total["counts"]
 
 
+def _frequencies(corpus: EncodedCorpus, lemmas: Mapping[str, str]) -> tuple[pd.Series, Vector]:
+    """The frequency of each lemma, and the place in that table of each of the corpus's words."""
+    places, names = pd.factorize(np.array([lemmas.get(w, w) for w in corpus.words], object))
+    freq = np.bincount(places, corpus.freq).astype(np.int64)
+    return pd.Series(freq, pd.Index(names, object)), places
+
+
+def _ranked(freq: pd.Series, commonest: int, needed: set[str]) -> list[str]:
+    """The commonest and the needed words in order of frequency, without sorting all the others."""
+    least = max(freq.nlargest(commonest).min(), 1)
+    return vocabulary.by_frequency(freq[(freq >= least) | freq.index.isin(needed)].to_dict())
+
+
 def count_cooccurrences(
     workspace: Workspace, settings: SdsSettings, lemmas: Mapping[str, str], name: str = "sds"
 ) -> tuple[Cooccurrences, Record]:
     """Count word forms, or with a look-up from forms to `lemmas`, those."""
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS  # too slow for each worker
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS  # slow to import
 
-    shards, freq = encoded_shards(workspace, settings.max_words)
+    corpus = encode_corpus(workspace, settings.max_words)
+    freq, places = _frequencies(corpus, lemmas)
     needed, benchmarks = vocabulary.benchmark_words(settings.benchmarks)
-    if lemmas:
-        forms, freq = freq, Counter()
-        for form, number in forms.items():
-            freq[lemmas.get(form, form)] += number
-    ranked = vocabulary.by_frequency(freq)
+    needed = {lemmas.get(word, word) for word in needed}
+    ranked = _ranked(freq, max(settings.words, settings.contexts + len(ENGLISH_STOP_WORDS)), needed)
     contexts = [word for word in ranked if word not in ENGLISH_STOP_WORDS][: settings.contexts]
     if not contexts:
         raise InputError("the corpus has only stop words, so there is no context to count")
-    needed = {lemmas.get(word, word) for word in needed}
     words = vocabulary.choose(ranked, settings.words, needed | set(contexts))
 
     row_of = {word: row for row, word in enumerate(words)}
-    rows = {form: row_of[lemma] for form, lemma in lemmas.items() if lemma in row_of}
-    rows |= {word: row for word, row in row_of.items() if word not in lemmas} | {BOUNDARY: _END}
+    rows = np.full(len(freq), _OTHER, np.int32)
+    rows[freq.index.get_indexer(words)] = np.arange(len(words))
+    rows[0] = _END
     columns = np.full(len(words), -1, np.int32)
     columns[[row_of[context] for context in contexts]] = np.arange(len(contexts))
 
     described = asdict(settings) | {"benchmarks": benchmarks, "lemmas": bool(lemmas)}
     checkpoint = Checkpoint(workspace.step(name, **described, lookup=len(lemmas)))
-    count = partial(_count, rows, columns, settings.window)
-    counts = _merged_counts(workspace, shards, count, checkpoint)
+    count = partial(_count, columns, settings.window)
+    counts = _merged_counts(workspace, corpus, rows[places], count, checkpoint)
     checkpoint.discard()
 
     if not settings.words:  # the contexts needed rows only while they were being counted
         kept = [row for row, word in enumerate(words) if word in needed]
         words, counts = [words[row] for row in kept], counts[kept]
-    word_freq, context_freq = (np.array([freq[w] for w in group]) for group in (words, contexts))
+    word_freq, context_freq = freq[words].to_numpy(), freq[contexts].to_numpy()
     stored = set(words)
     used = {form: lemma for form, lemma in lemmas.items() if lemma in stored}
     sizes = {
-        "corpus_words": freq.total(),
-        "corpus_types": len(freq),
+        "corpus_words": int(freq.sum()),
+        "corpus_types": len(freq) - 1,
         "words": len(words),
         "contexts": len(contexts),
         "cooccurrences": int(counts.sum()),
-        "benchmark_words_not_in_corpus": len(needed - freq.keys()),
+        "benchmark_words_not_in_corpus": len(needed - set(ranked)),
     }
     return (
-        Cooccurrences(words, contexts, counts, word_freq, context_freq, freq.total(), used),
+        Cooccurrences(words, contexts, counts, word_freq, context_freq, int(freq.sum()), used),
         {"corpus": workspace.digests, "settings": described, "counts": sizes},
     )
 

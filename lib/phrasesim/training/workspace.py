@@ -2,18 +2,23 @@
 
 import json
 import random
+import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from gzip import BadGzipFile
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 from tqdm import tqdm
 
-from phrasesim.errors import InputError
+from phrasesim.errors import InputError, PhrasesimError
 from phrasesim.files import atomic
 from phrasesim.text.tokens import tokenize
 from phrasesim.training.corpus import Corpus
+from phrasesim.training.ownership import STAMP, checkpoint_files, read_stamp
 from phrasesim.training.parallel import Workers
 
 FORMAT_VERSION = 1
@@ -36,18 +41,26 @@ class Workspace:
     def step(self, name: str, **settings: Any) -> Path:
         """The folder of one step's checkpoints. Those of another corpus or settings are refused."""
         folder = self.folder / name
-        stamp = folder / "step.json"
         corpus = {"corpus": self.digests, "encoding": self.corpus.encoding}
         wanted = json.loads(json.dumps({"format_version": FORMAT_VERSION, **corpus, **settings}))
-        if stamp.exists() and any(folder.glob("[0-9]*")):
-            found = json.loads(stamp.read_text(encoding="utf-8"))
-            if changed := [key for key in wanted | found if found.get(key) != wanted.get(key)]:
+        found, files = read_stamp(folder), checkpoint_files(folder)
+        advice = "or name another folder with --checkpoints"
+        if found is None and (folder / STAMP).exists():
+            raise InputError(
+                f"{folder / STAMP} is damaged or not phrasesim's: remove that step's checkpoints, "
+                + advice
+            )
+        if found is None and files:
+            raise InputError(f"{files[0]} is in the way of a checkpoint: move it, {advice}")
+        if found and any(file.name[0].isdigit() for file in files):
+            changed = [key for key in wanted | found if found.get(key) != wanted.get(key)]
+            if changed:
                 raise InputError(
                     f"the checkpoints in {folder} were made with another {', '.join(changed)}: "
-                    "delete them, or name another folder with --checkpoints"
+                    f"delete them, {advice}"
                 )
         else:
-            with atomic(stamp) as scratch:
+            with atomic(folder / STAMP) as scratch:
                 scratch.write_text(json.dumps(wanted, indent=1), encoding="utf-8")
         return folder
 
@@ -58,22 +71,37 @@ class Workspace:
         done = folder / "count"
         if not done.exists():
             self._cut(folder, done)
-        paths = [folder / f"{number:06}" for number in range(int(done.read_text()))]
+        with blaming(done):
+            paths = [folder / f"{number:06}" for number in range(int(done.read_text()))]
+        # Cut-off text still reads as text, so its length is checked. Older folders have no sizes.
+        if (folder / "sizes").exists():
+            with blaming(folder / "sizes"):
+                sizes = dict(zip(paths, json.loads((folder / "sizes").read_bytes()), strict=True))
+            for path, size in sizes.items():
+                if path.stat().st_size != size:
+                    raise InputError(f"{path} is damaged: delete {done}, and it is made again")
         random.Random(0).shuffle(paths)
         return paths
 
     def derive(
-        self, folder: Path, function: Callable[[bytes], bytes], inputs: list[Path]
+        self,
+        folder: Path,
+        function: Callable[[bytes], bytes],
+        inputs: list[Path],
+        threads: bool = False,
     ) -> list[Path]:
         """Apply `function` to each input file whose result is not yet in `folder`."""
         todo = [path for path in inputs if not (folder / path.name).exists()]
         if todo:
-            results = self.workers.map(function, (path.read_bytes() for path in todo))
+            results = self.workers.map(function, (path.read_bytes() for path in todo), threads)
             done = len(inputs) - len(todo)
-            bar = tqdm(results, folder.name, len(inputs), initial=done, unit="shard", smoothing=0.1)
-            for path, result in zip(todo, bar, strict=True):
-                with atomic(folder / path.name) as scratch:
-                    scratch.write_bytes(result)
+            bar = tqdm(todo, folder.name, len(inputs), initial=done, unit="shard", smoothing=0.1)
+            with closing(results):
+                for path in bar:
+                    with blaming(path):
+                        result = next(results)
+                    with atomic(folder / path.name) as scratch:
+                        scratch.write_bytes(result)
         return [folder / path.name for path in inputs]
 
     def _cut(self, folder: Path, done: Path) -> None:
@@ -92,15 +120,29 @@ class Workspace:
             for number in range(count):
                 (folder / f"{number:06}").unlink()
             raise
+        sizes = [(folder / f"{number:06}").stat().st_size for number in range(count)]
+        with atomic(folder / "sizes") as scratch:
+            scratch.write_text(json.dumps(sizes))
         with atomic(done) as scratch:
             scratch.write_text(str(count))
+
+
+@contextmanager
+def blaming(checkpoint: Path) -> Iterator[None]:
+    """Name the file if it turns out that it cannot be read."""
+    try:
+        yield
+    except PhrasesimError:
+        raise
+    except (BadZipFile, BadGzipFile, EOFError, ValueError, zlib.error) as error:
+        raise InputError(f"{checkpoint} is damaged: delete it, and it is made again") from error
 
 
 def _gather(passages: Iterable[str]) -> Iterator[str]:
     held: list[str] = []
     size = 0
     for passage in passages:
-        if passage.strip():
+        if passage and not passage.isspace():
             held.append(passage)
             size += len(passage)
         if size >= SHARD_CHARACTERS:
