@@ -6,6 +6,7 @@ from numba import njit
 from phrasesim.arrays import Vector
 
 _SPACE = 32
+_ENTRY = np.dtype([("key", np.uint64), ("length", np.int32), ("number", np.int32)], align=True)
 
 
 @njit(cache=True, nogil=True)
@@ -17,34 +18,37 @@ def number_chunks(text: Vector) -> tuple[Vector, Vector]:
     """
     most = len(text) // 2 + 1
     numbers, starts = np.empty(most, np.int32), np.zeros(most + 1, np.int32)
-    hashes, distinct = np.empty(most, np.int64), np.empty(len(text), np.uint8)
-    table = np.full(1 << 17, -1, np.int32)
-    chunks = known = start = code = 0
-    for end in range(len(text)):
-        if text[end] != _SPACE:
-            code = (code + text[end] + 1) * 0x9E3779B1 & 0xFFFFFFFF
+    distinct = np.empty(len(text), np.uint8)
+    table = np.zeros(1 << 16, _ENTRY)
+    chunks = known = start = 0
+    key = np.uint64(0)
+    for end, byte in enumerate(text):
+        if byte != _SPACE:
+            # Up to eight bytes, the key is the chunk itself, and nothing needs comparing.
+            key = (key << np.uint64(8) | key >> np.uint64(56)) ^ np.uint64(byte)
             continue
         if end > start:
-            size, slot = end - start, (code >> 8) & (len(table) - 1)
-            while table[slot] >= 0:
-                at, k = starts[table[slot]], 0
-                # The space after a stored chunk ends the comparison, at the latest.
-                while k < size and distinct[at + k] == text[start + k]:
-                    k += 1
-                if k == size and distinct[at + k] == _SPACE:
+            size, slot = end - start, _slot(key, len(table))
+            while table[slot].length:
+                entry = table[slot]
+                is_like = entry.key == key and entry.length == size
+                if is_like and (
+                    size <= 8 or _same(distinct, starts[entry.number], text, start, size)
+                ):
                     break
                 slot = (slot + 1) & (len(table) - 1)
-            numbers[chunks] = known if table[slot] < 0 else table[slot]
-            chunks += 1
-            if table[slot] < 0:
-                table[slot] = known
-                hashes[known], starts[known + 1] = code, starts[known] + size + 1
+            entry = table[slot]
+            if not entry.length:
+                entry.key, entry.length, entry.number = key, size, known
+                starts[known + 1] = starts[known] + size + 1
                 for k in range(size + 1):
                     distinct[starts[known] + k] = text[start + k]
                 known += 1
-                if 2 * known > len(table):
-                    table = _rehash(hashes[:known], 4 * len(table))
-        start, code = end + 1, 0
+            numbers[chunks] = entry.number
+            chunks += 1
+            if 2 * known > len(table):
+                table = _enlarged(table)
+        start, key = end + 1, np.uint64(0)
     return numbers[:chunks], distinct[: starts[known]]
 
 
@@ -63,12 +67,27 @@ def expand_chunks(chunks: Vector, sizes: Vector, words: Vector) -> Vector:
     return expanded
 
 
+@njit(inline="always")
+def _slot(key: np.uint64, slots: int) -> int:
+    mixed = (key ^ key >> np.uint64(29)) * np.uint64(0x9E3779B97F4A7C15)
+    return int(np.int64(mixed >> np.uint64(36))) & (slots - 1)
+
+
 @njit
-def _rehash(hashes: Vector, size: int) -> Vector:
-    table = np.full(size, -1, np.int32)
-    for number, code in enumerate(hashes):
-        slot = (code >> 8) & (size - 1)
-        while table[slot] >= 0:
-            slot = (slot + 1) & (size - 1)
-        table[slot] = number
-    return table
+def _same(first: Vector, first_start: int, second: Vector, second_start: int, size: int) -> bool:
+    same = 0
+    for k in range(size):
+        same += first[first_start + k] == second[second_start + k]
+    return same == size
+
+
+@njit
+def _enlarged(table: Vector) -> Vector:
+    larger = np.zeros(4 * len(table), _ENTRY)
+    for entry in table:
+        if entry.length:
+            slot = _slot(entry.key, len(larger))
+            while larger[slot].length:
+                slot = (slot + 1) & (len(larger) - 1)
+            larger[slot] = entry
+    return larger
