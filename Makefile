@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# --inexact keeps uv itself, and anything else that you have added to the environment.
+SYNC := $(BIN)/uv sync --frozen --inexact --compile-bytecode
 
 .PHONY: book lab test test-quick lint refresh
 
@@ -7,7 +9,7 @@ book: .venv/book
 	$(BIN)/phrasesim build
 
 lab: | $(BIN)/uv
-	$(BIN)/uv sync --frozen --inexact --compile-bytecode --no-dev --extra lab
+	$(SYNC) --no-dev --extra lab
 	$(BIN)/phrasesim lab
 
 refresh: .venv/book
@@ -29,11 +31,14 @@ $(BIN)/uv:
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet uv
 
-# --inexact keeps uv itself, and anything else that you have added to the environment.
 .venv/book: uv.lock | $(BIN)/uv
-	$(BIN)/uv sync --frozen --inexact --compile-bytecode --no-dev --extra book
+	$(SYNC) --no-dev --extra book
 	touch $@
 
+# A new Python may have no build of an extra's packages yet. Its tests then skip, by name.
 .venv/dev: uv.lock | $(BIN)/uv
-	$(BIN)/uv sync --frozen --inexact --compile-bytecode --extra lab --extra train --extra parse --extra cluster --extra course
+	$(SYNC) --extra lab
+	for extra in train parse cluster course; do \
+	  $(SYNC) --quiet --extra $$extra || echo "The $$extra extra cannot be installed here: its tests will skip."; \
+	done
 	touch $@

@@ -15,7 +15,7 @@ from benchmarks import bilinear, book, nlm, rankings, training, vectors
 
 BENCHMARKS = {
     "nlm": nlm.measure,
-    "sds": training.against_peer,
+    "sds": training.sds,
     "parser": training.parser,
     "bilinear": bilinear.measure,
     "memory": training.memory,

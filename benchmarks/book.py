@@ -1,4 +1,4 @@
-"""The whole book from cold, and each chapter's share of it."""
+"""The whole book from cold, and each chapter's share of it, beside the released commit's."""
 
 import re
 import subprocess
@@ -9,21 +9,29 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.measuring import Row
+from benchmarks.measuring import RELEASE, Row, release
 from phrasesim.book.execute import CHAPTER_VARIABLE
 
 
 def measure(scratch: Path) -> list[Row]:
-    command = [sys.executable, "-m", "phrasesim", "build", "--out", str(scratch / "site")]
+    before = {row["chapter"]: row["seconds"] for row in _build(scratch / "old", release(scratch))}
+    return [
+        row | {f"seconds at {RELEASE}": before.get(row["chapter"])}
+        for row in _build(scratch / "site")
+    ]
+
+
+def _build(out: Path, env: dict[str, str] | None = None) -> list[Row]:
+    command = [sys.executable, "-m", "phrasesim", "build", "--out", str(out)]
     peaks: dict[str, float] = {}
     started = time.perf_counter()
-    build = psutil.Popen(command, stderr=subprocess.PIPE, text=True)
+    build = psutil.Popen(command, stderr=subprocess.PIPE, text=True, env=env)
     while build.poll() is None:
         with suppress(psutil.Error):
             for child in build.children(recursive=True):
                 if chapter := child.environ().get(CHAPTER_VARIABLE):
                     peaks[chapter] = max(peaks.get(chapter, 0), child.memory_info().rss / 1e9)
-        time.sleep(0.1)
+        time.sleep(0.5)
     whole, log = time.perf_counter() - started, build.stderr.read()
     if build.returncode or "NOTICE" in log:
         raise RuntimeError(log)

@@ -1,5 +1,7 @@
 """Clocks, a memory gauge, and plain text to measure on."""
 
+import os
+import shutil
 import subprocess
 import sys
 import time
@@ -10,10 +12,12 @@ from tempfile import TemporaryFile
 
 import psutil
 
+from phrasesim.files import BOOK
 from phrasesim.training.corpus import Corpus
 from phrasesim.training.workspace import Workspace
 
 CORES = 2
+RELEASE = "b00e7dd"
 Row = dict[str, object]
 
 
@@ -27,11 +31,21 @@ def seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return min(times)
 
 
-def python(*arguments: object) -> dict[str, float]:
+def release(scratch: Path) -> dict[str, str]:
+    """An environment in which `phrasesim` is the released commit, as a baseline."""
+    folder = scratch / RELEASE
+    if not folder.exists():
+        archive = scratch / f"{RELEASE}.tar"
+        subprocess.run(["git", "archive", "--output", archive, RELEASE], cwd=BOOK, check=True)
+        shutil.unpack_archive(archive, folder, filter="data")
+    return os.environ | {"PYTHONPATH": str(folder / "lib")}
+
+
+def python(*arguments: object, env: dict[str, str] | None = None) -> dict[str, float]:
     """Wall time of a new interpreter, and the peak resident memory of it and its children."""
     command, peak, started = [sys.executable, *map(str, arguments)], 0, time.perf_counter()
     with TemporaryFile() as log:
-        process = psutil.Popen(command, stdout=log, stderr=subprocess.STDOUT)
+        process = psutil.Popen(command, stdout=log, stderr=subprocess.STDOUT, env=env)
         while process.poll() is None:
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]

@@ -1,45 +1,45 @@
-"""Counting against a peer, parsing against the stock pipeline, and each step's time and memory."""
+"""Counting against the release, parsing against the stock pipeline, and each step's costs."""
 
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks.measuring import CORES, Row, corpus_workspace, plain_text, python, seconds
-from phrasesim.spaces import read_record
+from benchmarks.measuring import (
+    CORES,
+    RELEASE,
+    Row,
+    corpus_workspace,
+    plain_text,
+    python,
+    release,
+    seconds,
+)
+from phrasesim.spaces.sds import load_cooccurrences
 from phrasesim.text.parser import Parser, pipeline_name
 from phrasesim.text.tokens import split_sentences
 
-PEER = """
-import sys, tempfile, hyperhyper
-corpus = hyperhyper.Corpus.from_text_files(sys.argv[1], keep_n=30_000)
-bunch = hyperhyper.Bunch(tempfile.mkdtemp(dir=sys.argv[2]) + "/bunch", corpus)
-hyperhyper.count_pairs(bunch.corpus, 5, dynamic_window=None, subsample=None, delete_oov=False)
-"""
+#: The share of the corpus that has 66 million words.
+SDS_SHARE = 0.635
 
 
-def train(step: str, out: Path, *options: object) -> dict[str, float]:
-    return python("-m", "phrasesim", "train", step, "--out", out, "--workers", CORES, *options)
+def train(
+    step: str, out: Path, *options: object, env: dict[str, str] | None = None
+) -> dict[str, float]:
+    command = "-m", "phrasesim", "train", step, "--out", out, "--workers", CORES
+    return python(*command, *options, env=env)
 
 
-def against_peer(scratch: Path) -> list[Row]:
+def sds(scratch: Path) -> list[Row]:
     """Whole commands, from plain text to a stored model, with no checkpoints to start from."""
-    train("sds", scratch / "warm-up", "--corpus", plain_text(scratch, 0.01))  # compiles the kernels
     rows: list[Row] = []
-    for share in (0.1, 1.0):
-        out = scratch / f"sds-{share}"
-        costs = {"ours": train("sds", out, "--corpus", plain_text(scratch, share))}
-        words = read_record(out / "sds.npz")["counts"]["corpus_words"] / 1e6
-
-        # The peer wants a sentence on each line, and is given that for free.
-        (lines := scratch / f"lines-{share}").mkdir()
-        for file in plain_text(scratch, share).iterdir():
-            sentences = split_sentences(file.read_text(encoding="utf-8"))
-            (lines / file.name).write_text("\n".join(sentences), encoding="utf-8")
-        costs["hyperhyper"] = python("-c", PEER, lines, scratch)
-        for name, cost in costs.items():
-            speed = {"M words/s": words / cost["seconds"]}
-            speed["× peer"] = costs["hyperhyper"]["seconds"] / cost["seconds"]
-            rows.append({"work": name, "M words": words, **cost, **speed})
+    made = []
+    for name, env in ((RELEASE, release(scratch)), ("now", None)):
+        warm_up, out = scratch / f"warm-up-{name}", scratch / f"sds-{name}"
+        train("sds", warm_up, "--corpus", plain_text(scratch, 0.003), env=env)  # compiles kernels
+        cost = train("sds", out, "--corpus", plain_text(scratch, SDS_SHARE), env=env)
+        made.append(load_cooccurrences(out / "sds.npz"))
+        same = made[0].words == made[-1].words and (made[0].counts == made[-1].counts).all()
+        rows.append({"version": name, "M words": made[-1].total / 1e6, **cost, "same counts": same})
     return rows
 
 

@@ -1,5 +1,7 @@
 import os
+import re
 import shutil
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -16,14 +18,36 @@ from phrasesim.text.parser import load_parser, pipeline_name
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
 
+#: The extra that brings each optional package.
+EXTRAS = {
+    **dict.fromkeys(("numba", "jax", "optax"), "train"),
+    **dict.fromkeys(("torch", "transformers", "sentence_transformers"), "modern"),
+    "spacy": "parse",
+    "distributed": "cluster",
+    "otter": "course",
+}
 
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport():
-    report = yield
+
+def _mind_skips(report, path):
+    """A test that lacks an extra skips and names it, unless nothing may skip."""
+    lacking = re.search(r"No module named '(\w+)", report.longreprtext) if report.failed else None
+    if lacking and lacking[1] in EXTRAS and not find_spec(lacking[1]):
+        report.outcome = "skipped"
+        report.longrepr = str(path), 0, f"the {EXTRAS[lacking[1]]} extra is not installed"
     if report.skipped and os.environ.get("PHRASESIM_NO_SKIPS"):
         report.outcome = "failed"
         report.longrepr = f"nothing may skip here: {report.longrepr[2]}"
     return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return _mind_skips((yield), collector.path)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return _mind_skips((yield), item.path)
 
 
 def _or_skip(load):
@@ -91,7 +115,11 @@ def run(capsys):
             status = main([str(argument) for argument in arguments])
         except SystemExit as stop:
             status = stop.code
-        return status, *capsys.readouterr()
+        printed, said = capsys.readouterr()
+        lacking = re.search(r"error: (\w+) is not installed; it comes with", said)
+        if lacking and not find_spec(lacking[1]):
+            pytest.skip(said.strip())
+        return status, printed, said
 
     return run
 

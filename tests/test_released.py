@@ -45,9 +45,6 @@ def test_the_check_of_arguments_can_fail():
 
 @pytest.mark.parametrize("module", sorted({module for module, _ in listed("names")}))
 def test_a_modules_names_and_arguments(module):
-    if module.startswith("phrasesim.training."):
-        pytest.importorskip("numba")
-        pytest.importorskip("jax")
     imported, starred = import_module(module), {}
     exec(f"from {module} import *", starred)
     for line in [line for home, line in listed("names") if home == module and line]:

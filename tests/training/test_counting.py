@@ -90,7 +90,7 @@ def test_a_cluster_gives_the_same_counts_when_a_worker_dies(workspace, tmp_path,
     assert (counts == expected).all()
 
 
-def test_distributional_memory_equals_a_count_by_hand(workspace, parser, text, tmp_path):
+def test_distributional_memory_equals_a_plain_count(workspace, parser, text, tmp_path):
     dm.train_dm(workspace(), dm.DmSettings(dim=5), tmp_path / "dm.npz")
     memory = load_memory(tmp_path / "dm.npz")
     tuples = Counter(
