@@ -1,0 +1,106 @@
+"""What a homework notebook and its tests need: a checker, and a way to call a student's code."""
+
+import copy
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from tempfile import mkdtemp
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from phrasesim.course import SOURCES
+from phrasesim.errors import require
+
+Function = Callable[..., Any]
+
+#: A file of tests is public down to this line. Only the tests after it carry points.
+HIDDEN = "SEED = 0\n"
+BORROWED = "Write it yourself"
+
+
+def question_files(homework: str) -> list[Path]:
+    return sorted((SOURCES / homework).glob("q*.py"))
+
+
+def checker(homework: str) -> Any:
+    """Otter's checker, with the homework's public tests.
+
+    They come from the package, and not from the notebook's metadata, which otter cannot read on
+    Colab or once the notebook is renamed.
+    """
+    otter = require("otter", "course")
+    folder = Path(mkdtemp(prefix=f"{homework}-"))
+    for file in question_files(homework):
+        public = file.read_text("utf-8").partition(HIDDEN)[0]
+        (folder / file.name).write_text(public, "utf-8")
+    return otter.Notebook(tests_dir=str(folder))
+
+
+def call(
+    function: Function | None,
+    *arguments: Any,
+    banned: tuple[str, ...] = (),
+    helpers: Mapping[str, Function] | None = None,
+) -> Any:
+    """Call a student's function, which must leave its arrays as they were and return something.
+
+    It may run no code of phrasesim's, or of the `banned` packages, under whatever name. `helpers`
+    stand in for the student's earlier functions, so that one mistake costs marks only once.
+    """
+    if not callable(function):
+        raise AssertionError("The function is not defined. Run its cell, and keep its name.")
+    borrowed = []
+
+    def watch(frame: FrameType, event: str, _: object) -> None:
+        module = frame.f_globals.get("__name__", "")
+        # Every import, even one inside NumPy, passes through the finder in `_moved`.
+        innocent = module in (__name__, "phrasesim._moved")
+        if event == "call" and module.startswith(("phrasesim", *banned)) and not innocent:
+            borrowed.append(f"{module}.{frame.f_code.co_name}")
+
+    arrays = _arrays(arguments)
+    before = copy.deepcopy(arrays)
+    namespace = getattr(function, "__globals__", {})
+    own = {name: namespace[name] for name in helpers or {} if name in namespace}
+    namespace.update({name: helper for name, helper in (helpers or {}).items() if name in own})
+    profiler = sys.getprofile()
+    sys.setprofile(watch)
+    try:
+        result = function(*arguments)
+    finally:
+        sys.setprofile(profiler)
+        namespace.update(own)
+    if borrowed:
+        raise AssertionError(f"{BORROWED}: your function calls {borrowed[-1].partition('.')[0]}.")
+    if result is None or result is Ellipsis:
+        raise AssertionError("Your function returns nothing yet.")
+    if not all(map(np.array_equal, arrays, before)):
+        raise AssertionError("Your function changed an array that it was given. Work on a copy.")
+    return result
+
+
+def _arrays(arguments: tuple[Any, ...]) -> list[np.ndarray]:
+    found = []
+    for argument in arguments:
+        values = argument.values() if isinstance(argument, dict) else [argument]
+        found += [value for value in values if isinstance(value, np.ndarray)]
+    return found
+
+
+def expect(got: Any, wanted: Any, hint: str = "") -> None:
+    """Fail with `hint` unless the numbers agree, and their shapes too."""
+    got, wanted = np.asarray(got, dtype=float), np.asarray(wanted, dtype=float)
+    if got.shape != wanted.shape:
+        raise AssertionError(f"Expected the shape {wanted.shape}, but got {got.shape}. {hint}")
+    if not np.allclose(got, wanted, rtol=1e-5, atol=1e-6):
+        shown = [np.array2string(array, precision=3, threshold=20) for array in (wanted, got)]
+        raise AssertionError(f"{hint}\nExpected:\n{shown[0]}\nYours:\n{shown[1]}")
+
+
+def made_up_words(rng: np.random.Generator, count: int) -> list[str]:
+    """Distinct words that no student can have seen, such as "bafo"."""
+    syllables = [consonant + vowel for consonant in "bdfgklmpvz" for vowel in "aeiou"]
+    words = [first + second for first in syllables for second in syllables]
+    return [words[number] for number in rng.choice(len(words), count, replace=False)]

@@ -1,0 +1,119 @@
+"""Finds the notebooks in what students handed in, and says what is wrong with the other files."""
+
+import json
+import re
+import shutil
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
+from tempfile import TemporaryDirectory
+
+from phrasesim.course import HOMEWORK
+from phrasesim.errors import InputError
+from phrasesim.io.archives import is_hidden, opened
+
+MOST_BYTES = 50_000_000
+#: These are zips too, but their parts are nobody's hand-in.
+_DOCUMENTS = (".docx", ".pptx", ".xlsx", ".odt", ".pages")
+
+
+@dataclass
+class HandIn:
+    """`cells` holds the code by its place in the notebook, from 1. A `fault` leaves none to run."""
+
+    file: str
+    homework: str = ""
+    cells: dict[int, str] = field(default_factory=dict)
+    fault: str = ""
+
+
+def find_hand_ins(path: Path) -> list[HandIn]:
+    if not path.exists():
+        raise InputError(f"{path} does not exist")
+    if path.is_dir():
+        names = sorted(file.relative_to(path) for file in path.rglob("*") if file.is_file())
+        found = [
+            hand_in
+            for name in names
+            if not is_hidden(name)
+            for hand_in in _in_file(path / name, name.as_posix())
+        ]
+    elif path.suffix.lower() == ".zip":
+        found = list(_in_zip(path))
+    else:
+        found = list(_in_file(path, path.name))
+    if not found:
+        raise InputError(f"{path} holds no hand-ins")
+    return found
+
+
+def _in_zip(path: Path) -> Iterator[HandIn]:
+    """Entry by entry, so that one student's damaged zip does not hide those after it."""
+    try:
+        archive = zipfile.ZipFile(path)
+    except zipfile.BadZipFile as error:
+        raise InputError(f"{path} is damaged or cut off: {error}") from error
+    with archive, TemporaryDirectory() as scratch:
+        copy = Path(scratch, "hand-in")
+        for entry in sorted(archive.infolist(), key=lambda entry: entry.filename):
+            if entry.is_dir() or is_hidden(PurePath(entry.filename)):
+                continue
+            try:
+                with archive.open(entry) as source, copy.open("wb") as target:
+                    shutil.copyfileobj(source, target)
+            except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+                yield HandIn(entry.filename, fault="damaged, or locked with a password")
+            else:
+                yield from _in_file(copy, entry.filename)
+
+
+def _in_file(path: Path, name: str) -> Iterator[HandIn]:
+    if name.lower().endswith(_DOCUMENTS):
+        yield HandIn(name, fault="not a notebook")
+        return
+    try:
+        with opened(path) as members:
+            found = [
+                _read(name + member.removeprefix(str(path)), stream.read(MOST_BYTES + 1))
+                for member, stream in members
+            ]
+    except (InputError, OSError, RuntimeError):
+        yield HandIn(name, fault="damaged, or locked with a password")
+    else:
+        # A student's own zip may hold data beside the notebook.
+        notebooks = [hand_in for hand_in in found if hand_in.fault != "not a notebook"]
+        yield from notebooks or [HandIn(name, fault="not a notebook")]
+
+
+def _read(name: str, content: bytes) -> HandIn:
+    meant = name.lower().endswith(".ipynb")
+    if meant and not content.strip():
+        return HandIn(name, _homework_in(name), fault="the file is empty")
+    if meant and len(content) > MOST_BYTES:
+        return HandIn(name, _homework_in(name), fault=f"larger than {MOST_BYTES // 10**6} MB")
+    try:
+        notebook = json.loads(content)
+        cells = {
+            number: "".join(cell["source"])
+            for number, cell in enumerate(notebook["cells"], 1)
+            if cell["cell_type"] == "code"
+        }
+        recorded = str(notebook.get("metadata", {}).get("otter"))
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        if meant:
+            return HandIn(name, _homework_in(name), fault="broken: cannot be read as a notebook")
+        return HandIn(name, fault="not a notebook")
+    # Some editors drop a notebook's metadata, and course systems rename files.
+    setup = " ".join(re.findall(r"checker\(.*\)", "\n".join(cells.values())))
+    homework = _homework_in(recorded) or _homework_in(setup) or _homework_in(name)
+    if not "".join(cells.values()).strip():
+        return HandIn(name, homework, fault="the notebook has no code")
+    return HandIn(name, homework, cells)
+
+
+def _homework_in(text: str) -> str:
+    """The last name of a homework in `text`, or nothing."""
+    found = re.findall("|".join(HOMEWORK), text.lower())
+    return found[-1] if found else ""

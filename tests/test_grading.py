@@ -1,0 +1,190 @@
+"""`phrasesim homework` and `phrasesim grade`, on real notebooks in real processes."""
+
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import nbformat
+import pandas as pd
+import pytest
+from nbformat.v4 import new_code_cell, new_notebook
+
+from phrasesim.course import HOMEWORK
+from phrasesim.course.grading import grade
+from phrasesim.course.handins import find_hand_ins
+from phrasesim.course.handouts import write_homework
+
+WORDS, RANKING, BINDING = HOMEWORK
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    out = tmp_path_factory.mktemp("a course")
+    write_homework(out, seed=7)
+    return out
+
+
+def edited(course, homework, before, source):
+    """The solutions, with a cell of `source` ahead of the cell that holds `before`."""
+    notebook = nbformat.read(course / "solutions" / f"{homework}.ipynb", 4)
+    place = next(i for i, cell in enumerate(notebook.cells) if before in cell.source)
+    notebook.cells.insert(place, new_code_cell(source))
+    return notebook
+
+
+def only(source):
+    return new_notebook(
+        cells=[new_code_cell(source)], metadata={"otter": {"assignment_name": WORDS}}
+    )
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return content.getvalue()
+
+
+def test_the_solutions_earn_full_marks_and_untouched_notebooks_none(course):
+    marks = grade(course, course / "solutions", timeout=600, jobs=1)
+    assert marks.to_numpy().tolist() == [[f"{name}.ipynb", name, 20, 20, ""] for name in HOMEWORK]
+    marks = grade(course, course / "student", timeout=600, jobs=1)
+    assert marks[["points", "possible"]].to_numpy().tolist() == [[0, 20]] * 3
+    assert marks["note"].str.contains("lost marks in q1 q2 q3 q4 q5 q6").all()
+
+
+def test_a_course_systems_zip_with_everything_that_goes_wrong(course, tmp_path, run):
+    quitter = edited(course, BINDING, 'check("q3")', "import os\nos._exit(0)")
+    messy = edited(course, BINDING, "CONDITIONS =", "%matplotlib inline\n!echo noise\nprint(1)")
+    messy.cells[3:3] = [new_code_cell("def oops(:"), new_code_cell("input()")]
+    messy.cells = [cell for cell in messy.cells if not cell.source.startswith("grader.check")]
+    messy.metadata = {}
+    files = {
+        "=1+1.ipynb": b"",
+        "a/cut off.zip": zipped({"x.ipynb": "{}"})[:40],
+        "b/essay.docx": zipped({"word/document.xml": "", "word/styles.xml": ""}),
+        "c/hw1-words (1).ipynb": '{"cells": [',
+        "d/notes.ipynb": nbformat.writes(new_notebook(cells=[new_code_cell("1")])),
+        "e/Zoë.zip": zipped({"mine.ipynb": nbformat.writes(messy), "data.csv": "1,2"}),
+        "f/quits\x1b.ipynb": nbformat.writes(quitter),
+        "g/blank.ipynb": nbformat.writes(only("")),
+        "g/.ipynb_checkpoints/blank-checkpoint.ipynb": "",
+        "__MACOSX/._blank.ipynb": "",
+    }
+    (tmp_path / "class.zip").write_bytes(zipped(files))
+    options = "--format", "csv", "--timeout", 600, "--jobs", 1
+    status, printed, _ = run("grade", course, tmp_path / "class.zip", *options)
+    assert status == 0
+    rows = pd.read_csv(io.StringIO(printed), keep_default_na=False).to_numpy().tolist()
+    quit_in = 1 + next(i for i, cell in enumerate(quitter.cells) if "_exit" in cell.source)
+    assert rows == [
+        ["'=1+1.ipynb", "", 0, 0, "the file is empty"],
+        ["a/cut off.zip", "", 0, 0, "damaged, or locked with a password"],
+        ["b/essay.docx", "", 0, 0, "not a notebook"],
+        ["c/hw1-words (1).ipynb", WORDS, 0, 20, "broken: cannot be read as a notebook"],
+        ["d/notes.ipynb", "", 0, 0, "none of the homework notebooks"],
+        ["e/Zoë.zip/mine.ipynb", BINDING, 20, 20, "SyntaxError in cell 4, and 1 more"],
+        ["f/quits?.ipynb", BINDING, 6, 20,
+         f"Python quit in cell {quit_in}; lost marks in q3 q4 q5 q6 q7"],
+        ["g/blank.ipynb", WORDS, 0, 20, "the notebook has no code"],
+    ]  # fmt: skip
+
+
+def test_an_endless_notebook_is_stopped_and_the_next_is_graded(course, tmp_path, monkeypatch):
+    monkeypatch.setattr("phrasesim.course.grading.MOST_MEMORY", 800_000_000)
+    nbformat.write(only("import time\nwhile True: time.sleep(1)"), tmp_path / "endless.ipynb")
+    assert "timed out after 1 s" in grade(course, tmp_path, timeout=1)["note"].item()
+    greedy = "import time\nheap = b'x' * 800_000_000\nwhile True: time.sleep(1)"
+    nbformat.write(only(greedy), tmp_path / "endless.ipynb")
+    nbformat.write(only("from phrasesim.spaces.space import cosine"), tmp_path / "next.ipynb")
+    first, second = grade(course, tmp_path, timeout=600, jobs=1)["note"]
+    assert first.startswith("took more than 0.8 GB of memory in cell 1")
+    assert second.startswith("library code in q4; lost marks")
+
+
+def test_otter_itself_gives_the_same_marks_with_the_package_in_the_zip(course, tmp_path):
+    """What Gradescope does, short of installing: only the zip's copy of the library is at hand."""
+    archive = course / "autograder" / f"{RANKING}.zip"
+    shutil.unpack_archive(archive, tmp_path / "source")
+    assert "/autograder/source/package" in (tmp_path / "source/environment.yml").read_text()
+    package = tmp_path / "source/package"
+    mistake = (
+        f"import phrasesim\nassert phrasesim.__file__.startswith({str(package)!r})\n"
+        "def midranks(values, tolerance=0): return np.argsort(np.argsort(values)) + 1"
+    )
+    notebook = edited(course, RANKING, 'check("q1")', mistake)
+    nbformat.write(notebook, tmp_path / "renamed.ipynb")
+    subprocess.run(
+        [sys.executable, "-m", "otter", "run", "-a", archive, "renamed.ipynb"],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(package)},
+        check=True,
+        capture_output=True,
+    )
+    tests = json.loads((tmp_path / "results.json").read_text())["tests"]
+    scores = {test["name"]: test["score"] for test in tests if "score" in test}
+    assert scores == {"q1": 1, "q2": 2, "q3": 2, "q4": 4, "q5": 3, "q6": 2, "q7": 3}
+    notebook = edited(course, RANKING, 'check("q1")', mistake.splitlines()[-1])
+    nbformat.write(notebook, tmp_path / "renamed.ipynb")
+    marks = grade(course, tmp_path / "renamed.ipynb", timeout=600)
+    assert marks[["points", "note"]].to_numpy().tolist() == [[17, "lost marks in q1"]]
+
+
+def test_the_seed_reaches_the_hidden_tests_and_no_student(course):
+    for homework in HOMEWORK:
+        tests = zipfile.Path(course / "autograder" / f"{homework}.zip", "tests/")
+        assert all("\nSEED = 7\n" in file.read_text("utf-8") for file in tests.iterdir())
+    given = sorted(file.name for file in (course / "student").iterdir())
+    assert given == [f"{name}.ipynb" for name in HOMEWORK]
+
+
+def test_homework_replaces_only_what_it_wrote(tmp_path, run):
+    mine = tmp_path / "student" / "syllabus.txt"
+    mine.parent.mkdir()
+    mine.write_text("mine")
+    assert run("homework", "--out", tmp_path)[0] == 0
+    assert run("homework", "--out", tmp_path, "--seed", 3)[0] == 0
+    assert mine.read_text() == "mine"
+    (tmp_path / "solutions" / f"{BINDING}.ipynb").write_text("my edits")
+    before = {file: file.read_bytes() for file in tmp_path.glob("*/*")}
+    status, _, said = run("homework", "--out", tmp_path)
+    assert (status, said.count("\n")) == (2, 1)
+    assert f"{BINDING}.ipynb has been changed" in said
+    assert {file: file.read_bytes() for file in tmp_path.glob("*/*")} == before
+
+
+@pytest.mark.parametrize("name", ["student", f"student/{WORDS}.ipynb", "autograder/written.json"])
+def test_homework_leaves_a_strangers_file(tmp_path, run, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text("[]")
+    assert run("homework", "--out", tmp_path)[0] == 2
+    assert [file.read_text() for file in tmp_path.rglob("*") if file.is_file()] == ["[]"]
+
+
+def test_grade_names_what_is_missing(course, tmp_path, run):
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "cut.zip").write_bytes(b"PK\x03\x04")
+    for arguments, cause in [
+        ((tmp_path, course), "holds no autograder"),
+        ((course, tmp_path / "typo"), "does not exist"),
+        ((course, tmp_path / "empty"), "holds no hand-ins"),
+        ((course, tmp_path / "cut.zip"), "is damaged"),
+    ]:
+        status, _, said = run("grade", *arguments)
+        assert (status, said.count("\n")) == (2, 1)
+        assert cause in said
+
+
+@pytest.mark.parametrize(
+    "content", ["[]", "null", '{"cells": 3}', '{"cells": [{"cell_type": "code", "source": 1}]}']
+)
+def test_json_that_is_no_notebook(tmp_path, content):
+    Path(tmp_path, "x.ipynb").write_text(content)
+    [hand_in] = find_hand_ins(tmp_path)
+    assert hand_in.fault.startswith("broken")
