@@ -49,7 +49,7 @@ def test_the_article_goes_by_sound():
 def test_own_slots(tmp_path):
     path = tmp_path / "slots.csv"
     path.write_text(f"{HEADER},converse,bare\nOld,Rice,inside,new,box,around,rice\n")
-    assert phrases_of(load_stimuli(path), 1)["M"] == "a new box around old rice"
+    assert phrases_of(load_stimuli(path), 1)["M"] == "a new box around Old Rice"
 
 
 @pytest.mark.parametrize(

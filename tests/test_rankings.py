@@ -176,8 +176,8 @@ def test_survey_format_1_opens_and_a_later_one_is_refused(root, tmp_path):
     stored = root / "tests" / "stored" / "survey-v1.csv"
     table = read_rankings(stored)
     assert table.iloc[0].tolist() == ["p0123456789ab", 1, "M", 1, "similarity", 3]
-    (tmp_path / "new.csv").write_text(stored.read_text().replace("\n1,p", "\n2,p"))
-    with pytest.raises(InputError, match="format version 2"):
+    (tmp_path / "new.csv").write_text(stored.read_text().replace("\n1,p", "\n3,p"))
+    with pytest.raises(InputError, match="format version 3"):
         read_rankings(tmp_path / "new.csv")
 
 

@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,7 +11,9 @@ from hypothesis import strategies as st
 from scipy.io import savemat
 
 from phrasesim import Composer, PhrasesimError, PhrasesimWarning, load_network, load_space
+from phrasesim.io.decoding import FIRST_BLOCK_BYTES
 from phrasesim.io.models import load_memory
+from phrasesim.io.vectorfile import MAX_LINE_CHARACTERS
 
 CLEAN = "cat 1 2.5 -3\ncafé 0.5 0 1e-2\n2010 4 5 6\n"
 VECTORS = {"cat": [1, 2.5, -3], "café": [0.5, 0, 0.01], "2010": [4, 5, 6]}
@@ -160,3 +163,55 @@ def test_typedm_keeps_its_own_weights(tmp_path):
     (tmp_path / "typedm").write_text(lines + "cat-n\tobj\n")
     with pytest.raises(PhrasesimError, match="not word, link, word, weight"):
         load_memory(tmp_path / "typedm")
+
+
+def test_senna_still_in_its_archive():
+    archive = Path(__file__).parent / "cases" / "senna-layout.tgz"
+    assert len(load_space(archive / "senna/embeddings/embeddings.txt").keys) == 2
+
+
+@pytest.mark.parametrize(
+    ("start", "cause"),
+    [(b"", "line 1 is longer than the limit"), (b"2 1\ncat \0\0\0\0", "damaged")],
+)
+def test_an_endless_line_is_refused_before_its_end(load, start, cause):
+    # The archive is cut off too, which a reader that went on to the end would report instead.
+    endless = gzip.compress(start + b"a" * 3 * MAX_LINE_CHARACTERS)[:-8]
+    with pytest.raises(PhrasesimError, match=cause) as caught:
+        load(endless)
+    assert caught.value.__cause__ is None
+
+
+@pytest.mark.parametrize("shift", range(3))
+def test_the_first_block_may_end_inside_a_character(load, shift):
+    long_word = "x" * shift + "語" * (FIRST_BLOCK_BYTES // 3)
+    assert load(f"{CLEAN}{long_word} 1 2 3\n").keys == [*VECTORS, long_word]
+
+
+def test_windows_1252_beyond_the_first_block(load):
+    filler = "".join(f"word{n} 1 2 3\n" for n in range(FIRST_BLOCK_BYTES // 10))
+    with pytest.warns(PhrasesimWarning, match="Windows-1252"):
+        space = load((filler + CLEAN + "über 1 2 3\nà 1 2 3").encode("cp1252"))
+    assert space.keys[-4:] == ["café", "2010", "über", "à"]
+
+
+def test_a_compound_is_taken_whole_if_it_is_known_and_a_hindi_word_is_never_split(load):
+    space = load("e-mail 1 0\nmail 0 1\nl’eau 2 2\nक 9 9\n")
+    vectors = Composer(space, "sum")(["E-mail", "air-mail", "l'eau", "l’eau", "किताब"])
+    assert vectors.tolist() == [[1, 0], [0, 1], [2, 2], [2, 2], [0, 0]]
+
+
+def test_a_zip_with_a_password(load, tmp_path):
+    with zipfile.ZipFile(tmp_path / "locked.zip", "w") as archive:
+        archive.writestr("vectors.txt", CLEAN)
+        archive.infolist()[0].flag_bits |= 1
+    with pytest.raises(PhrasesimError, match="password"):
+        load_space(tmp_path / "locked.zip")
+
+
+def test_a_matlab_file_cut_anywhere(load, tmp_path):
+    savemat(tmp_path / "vars.mat", {"We": [[1.0, 3.0]], "words": np.array([["a", "b"]], object)})
+    whole = (tmp_path / "vars.mat").read_bytes()
+    for end in range(20, len(whole) - 8, 7):
+        with pytest.raises(PhrasesimError, match="file"):
+            load(whole[:end])

@@ -18,13 +18,15 @@ CONDITIONS = {
 SLOTS = ("adjective1", "noun1", "preposition", "adjective2", "noun2")
 
 _VOWEL_SOUND = re.compile(
-    r"(?!one\b|once|eu|ewe|u[bfkrst][aeiou]|uni[cfoqtv])[aeiou]|h(our|onest|onou?r|eir)"
+    r"(?i)(?!one\b|once|eu|ewe|ukr|u[bfkrst][aeiou]|uni[cfoqtv])[aeiouàâäéèêíîóôöúü]|h(our|onest|onou?r|eir)"
 )
 
 
 def noun_phrase(adjective: str, noun: str, bare: bool = False) -> str:
-    """The noun decides whether there is an article, and the adjective which one."""
+    """The noun decides whether there is an article, and the adjective which one, as in "an MRI"."""
     article = "an" if _VOWEL_SOUND.match(adjective) else "a"
+    if adjective.startswith(("a ", "an ")):
+        article, adjective = adjective.split(" ", 1)
     return f"{adjective} {noun}" if bare else f"{article} {adjective} {noun}"
 
 
@@ -41,7 +43,7 @@ def variants(
     converse = converse or CONVERSES[preposition]
 
     def thing(adjective: str, noun: str) -> str:
-        return noun_phrase(adjective, noun, f" {noun} " in f" {bare} ")
+        return noun_phrase(adjective, noun, f" {noun} " in f" {bare} ".replace(",", " "))
 
     first, second = thing(adjective1, noun1), thing(adjective2, noun2)
     return {

@@ -18,7 +18,7 @@ def read_matlab(stream: IO[bytes], name: str, *variables: str) -> list[Matrix]:
         found = loadmat(stream, variable_names=variables)
     except NotImplementedError as error:
         raise InputError(f"{name} is in MATLAB's 7.3 format: save it again with -v7") from error
-    except (MatReadError, OSError, ValueError, IndexError, zlib.error) as error:
+    except (MatReadError, OSError, ValueError, TypeError, IndexError, zlib.error) as error:
         raise InputError(f"{name} is damaged or cut off: {error}") from error
     if missing := [v for v in variables if v not in found or not found[v].size]:
         raise InputError(f"{name} has nothing in {' or '.join(missing)}")

@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from phrasesim.errors import InputError
-from phrasesim.io.archives import peek
+from phrasesim.io.archives import is_member, one_member, peek
+from phrasesim.io.decoding import first_block
 from phrasesim.io.matlab import is_matlab, read_matlab
 from phrasesim.io.typedm import is_typedm, read_typedm
-from phrasesim.io.vectorfile import one_member, read_vectors
+from phrasesim.io.vectorfile import read_vectors
 from phrasesim.models.networks import MVRNN, RAE, read_network
 from phrasesim.spaces.dm import DistributionalMemory, read_memory
 from phrasesim.spaces.modelfile import model_path
@@ -40,14 +41,14 @@ def load_memory(name: str | Path = "dm") -> DistributionalMemory:
     if not is_foreign(name):
         return read_memory(name)
     with one_member(Path(name)) as stream:
-        if not is_typedm(peek(stream)):
+        if not is_typedm(first_block(stream)):
             raise InputError(f"{name} does not start with a line of word, link, word, weight")
         return read_typedm(stream, str(name))
 
 
 def _read_foreign(path: Path, words: Collection[str] | None) -> Space:
     with one_member(path) as stream:
-        if is_typedm(peek(stream)):
+        if is_typedm(first_block(stream)):
             return read_typedm(stream, str(path)).space
         return read_vectors(stream, path, words)
 
@@ -56,7 +57,7 @@ def is_foreign(name: str | Path) -> bool:
     """Whether `name` is somebody else's file, or a file inside somebody's archive."""
     path = model_path(name)
     if not path.is_file():
-        return any(parent.is_file() for parent in path.parents)
+        return is_member(path)
     with path.open("rb") as stream:
         return b"record.npy" not in stream.read(64) and path.suffix != ".npz"
 
@@ -66,6 +67,8 @@ def _socher_rae(path: Path) -> RAE:
         if not is_matlab(peek(stream)):
             raise InputError(f"{path} is neither a phrasesim model file nor a MATLAB file")
         left, right, bias = read_matlab(stream, str(path), "W1", "W2", "b1")
+    if any(array.dtype.kind not in "fiu" for array in (left, right, bias)):
+        raise InputError(f"{path}: W1, W2 and b1 must hold numbers")
     if not left.shape == right.shape == (bias.size, bias.size):
         raise InputError(f"{path}: W1 and W2 must be square, with a row for each number of b1")
     return RAE([(np.hstack([left, right]), bias.ravel())], unit_inputs=False)

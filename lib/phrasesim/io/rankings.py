@@ -1,201 +1,205 @@
 """A class's files of rankings, as they come."""
 
 import logging
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Sequence
 
-import numpy as np
 import pandas as pd
 
-from phrasesim.datasets.stimuli import BASE, in_order
+from phrasesim.datasets.stimuli import BASE, in_order, paper_stimuli
 from phrasesim.errors import InputError
+from phrasesim.io.faults import find_faults, usual_conditions
+from phrasesim.io.identity import SITTING, name_people, participant_labels, without_copies
 from phrasesim.io.layouts import concatenate, read_layout
-from phrasesim.io.stimuli import condition_code, load_stimuli
-from phrasesim.io.tables import MAX_ROWS, to_labels, to_numbers
+from phrasesim.io.stimuli import condition_code, condition_names, load_stimuli
+from phrasesim.io.submissions import SUFFIXES, submissions
+from phrasesim.io.tables import (
+    MAX_ROWS,
+    Source,
+    integers_if_all,
+    map_distinct,
+    to_label,
+    to_numbers,
+)
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
-
-_TRIAL = ["file", "participant", "task", "item"]
+CHOOSE_TASK = "--task (task= in Python)"
+SKIP_INVALID = "--skip-invalid (skip_invalid=True in Python)"
 
 log = logging.getLogger(__name__)
 
 
 def read_rankings(
-    *paths: str | Path,
+    *paths: Source,
     task: str | None = None,
     skip_invalid: bool = False,
-    stimuli: pd.DataFrame | None = None,
+    stimuli: Source | None = None,
+    survey: str | None = None,
 ) -> pd.DataFrame:
-    """Files or folders, as participant, item, condition, rank; and task and position if recorded.
+    """People's rankings, as `participant`, `item`, `condition` and `rank`.
 
-    A faulty trial is an error, unless `skip_invalid` sets it aside; `attrs["set_aside"]` then
-    has a message for each. `task` picks one task from files that hold both. `stimuli` names the
-    conditions of a wide table and the phrases of a Qualtrics export, if they are not the paper's.
+    The columns `task`, `position`, `base` and `phrase` follow where the files record them.
+
+    Args:
+        paths: Files, folders, a course system's zip, or DataFrames.
+        task: The task to read, if the files hold both.
+        skip_invalid: Set a faulty trial or an unreadable file aside instead of stopping.
+            `attrs["set_aside"]` then has a message for each.
+        stimuli: What was ranked, if not the paper's phrases: a file or a DataFrame. It names a
+            wide table's conditions and a Qualtrics export's items, and every trial must fit it.
+        survey: The code of the survey to read, if there are several; or `"all"` to pool them.
     """
-    own_stimuli = stimuli is not None
-    stimuli = load_stimuli() if stimuli is None else stimuli
-    conditions = in_order(set(stimuli["condition"]) - {BASE})
-    parts, rows = [], 0
-    for file in _files(paths):
-        parts.append(read_layout(file, stimuli, conditions))
-        if (rows := rows + len(parts[-1]["row"])) > MAX_ROWS:
-            raise InputError(f"with {file}, there are more ranks than the limit of {MAX_ROWS:,}")
-    raw = pd.DataFrame(concatenate(parts))
-    table = _one_task(_typed(raw), task)
-
-    if not own_stimuli and not table["condition"].isin(conditions).all():
-        conditions = _usual_conditions(table)
-    faults = _faults(table, raw["rank"], conditions)
-    if len(faults) and not skip_invalid:
-        more = f" ({len(faults) - 1} more trials are faulty)" if len(faults) > 1 else ""
-        raise InputError(f"{faults.iloc[0]}{more}; --skip-invalid sets such trials aside")
-    table = table[~table["trial"].isin(faults.index)]
-    if table.empty:
-        raise InputError(f"no trial is valid; the first fault is {faults.iloc[0]}")
-    if len(faults):
-        log.warning("set aside %d faulty trial(s):\n  %s", len(faults), "\n  ".join(faults[:20]))
-
-    rankings = _tidy(_each_person_once(table), conditions)
-    rankings.attrs["set_aside"] = tuple(faults)
+    stimuli = own_stimuli(stimuli)
+    rows, unread = read_rows(paths, stimuli, skip_invalid)
+    rows = of_survey(of_task(rows, task), survey)
+    _refuse_mixed_tasks(rows)
+    if survey is None:
+        _refuse_mixed_surveys(rows)
+    rows = checked(rows, stimuli, skip_invalid)
+    faults = rows.drop_duplicates("trial").query("fault != ''")["fault"].tolist()
+    valid = rows[rows["fault"] == ""]
+    if valid.empty:
+        raise InputError(f"no trial is valid; the first fault is {faults[0]}")
+    rankings = _tidy(valid, stimuli)
+    rankings.attrs["set_aside"] = (*unread, *faults)
     return rankings
 
 
-def _files(paths: Iterable[str | Path]) -> list[Path]:
-    files = []
-    for path in (Path(path).expanduser() for path in paths):
-        if not path.is_dir():
-            files.append(path)
-            continue
-        inside = [file for file in sorted(path.rglob("*")) if file.is_file()]
-        # Dot files, Excel's lock files and macOS's resource forks are nobody's answers.
-        litter = (".", "~$", "__MACOSX")
-        inside = [
-            f for f in inside if not any(p.startswith(litter) for p in f.relative_to(path).parts)
-        ]
-        if not (tables := [file for file in inside if file.suffix.lower() in SUFFIXES]):
-            raise InputError(f"{path} holds no {', '.join(SUFFIXES)} file")
-        for file in sorted(set(inside) - set(tables)):
-            log.warning("%s was left out: it is not a %s file", file, ", ".join(SUFFIXES))
-        files += tables
-    if not files:
-        raise InputError("name at least one file or folder of rankings")
-    distinct = list({file.resolve(): file for file in files}.values())
-    if len(distinct) < len(files):
-        log.warning("%d file(s) were named twice, and count once", len(files) - len(distinct))
-    return distinct
-
-
-def _typed(raw: pd.DataFrame) -> pd.DataFrame:
-    table = raw.assign(
-        participant=to_labels(raw["participant"]).astype(str),
-        task=to_labels(raw["task"]).astype(str),
-        item=to_labels(raw["item"]).astype(str),
-        condition=raw["condition"].map({n: condition_code(n) for n in raw["condition"].unique()}),
-        position=to_numbers(raw["position"]),
-        rank=to_numbers(raw["rank"]),
-    )
-    return table.assign(trial=table.groupby(_TRIAL, sort=False).ngroup())
-
-
-def _one_task(table: pd.DataFrame, task: str | None) -> pd.DataFrame:
-    examples = table.drop_duplicates("task").set_index("task")["file"]
-    if task:
-        wanted = table["task"].isin([task, ""])
-        if not wanted.any():
-            raise InputError(f"none of the rankings is of the {task} task")
-        if not wanted.all():
-            log.warning("left out %d trials of another task", table["trial"][~wanted].nunique())
-        return table[wanted].assign(task=task)
-    if len(examples) > 1:
-        found = " and ".join(
-            f"{name or 'no stated task'} ({file})" for name, file in examples.items()
-        )
-        raise InputError(f"the rankings mix {found}: choose one with --task")
-    return table
-
-
-def _usual_conditions(table: pd.DataFrame) -> list[str]:
-    """Those of at least half the trials, so that a typing slip is a fault and not a condition."""
-    trials = table.groupby("condition")["trial"].nunique()
-    return in_order(set(trials.index[2 * trials >= table["trial"].nunique()]) - {""})
-
-
-def _faults(table: pd.DataFrame, rank_text: pd.Series, conditions: list[str]) -> pd.Series:
-    """The first fault of each faulty trial, as a message."""
-    size = len(conditions)
-    checks = {
-        "the participant is missing": table["participant"] == "",
-        "the item is missing": table["item"] == "",
-        "the condition is missing": table["condition"] == "",
-        f"condition {{condition!r}} is none of {', '.join(conditions)}": ~table["condition"].isin(
-            conditions
-        ),
-        "the rank of {condition} is missing": rank_text[table.index] == "",
-        f"rank {{text!r}} is out of range: it must be a whole number from 1 to {size}": ~table[
-            "rank"
-        ].isin(range(1, size + 1)),
-        "condition {condition} is repeated": table.duplicated(["trial", "condition"]),
-        "rank {text} is repeated": table.duplicated(["trial", "rank"]),
-        "the rank of {absent} is missing": table.groupby("trial")["row"].transform("size") < size,
-    }
-    fault = pd.Series(np.select(list(checks.values()), range(len(checks)), -1), table.index)
-    faulty = table[table["trial"].isin(table["trial"][fault >= 0])]
-    present = faulty.groupby("trial")["condition"].agg(set)
-    first = table.assign(fault=fault, text=rank_text)[fault >= 0].sort_values(
-        "fault", kind="stable"
-    )
-    templates = list(checks)
-    messages = {}
-    for row in first.drop_duplicates("trial").sort_values(["file", "row"]).to_dict("records"):
-        absent = ", ".join(c for c in conditions if c not in present[row["trial"]])
-        where = "{file}, row {row}, participant {participant}, item {item}: "
-        messages[row["trial"]] = (where + templates[row["fault"]]).format(absent=absent, **row)
-    return pd.Series(messages, dtype=str)
-
-
-def _each_person_once(table: pd.DataFrame) -> pd.DataFrame:
-    """Where files share a name, a copy counts once and other answers are another person's."""
-    shared = table.groupby("participant")["file"].transform("nunique") > 1
-    if not shared.any():
-        return table
-    cells = table[shared].assign(
-        answer=lambda t: list(zip(t["item"], t["condition"], t["rank"], strict=True))
-    )
-    people: dict[str, list[dict[tuple[str, str], float]]] = {}
-    names, copies, namesakes = {}, set(), set()
-    for (file, name), answers in cells.groupby(["file", "participant"], sort=False)["answer"]:
-        own = {(item, condition): rank for item, condition, rank in answers}
-        known = people.setdefault(name, [])
-        agrees = (
-            all(other.get(cell, rank) == rank for cell, rank in own.items()) for other in known
-        )
-        number = next((n for n, same in enumerate(agrees) if same), len(known))
-        if number == len(known):
-            known.append({})
-            namesakes |= {file} if number else set()
-        elif own.keys() & known[number].keys():
-            copies.add(file)
-        known[number] |= own
-        names[file, name] = f"{name} ({number + 1})" if number else name
-    for file in sorted(copies):
-        log.warning("%s repeats answers from another file: handed in twice, they count once", file)
-    for file in sorted(namesakes):
-        log.warning(
-            "%s reuses participant names with other answers: they count as other people", file
-        )
-    renamed = [
-        names.get(key, key[1]) for key in zip(table["file"], table["participant"], strict=True)
+def own_stimuli(stimuli: Source | None) -> pd.DataFrame | None:
+    is_loaded = isinstance(stimuli, pd.DataFrame) and list(stimuli) == [
+        "item",
+        "condition",
+        "phrase",
     ]
-    return table.assign(participant=renamed).drop_duplicates(["participant", "item", "condition"])
+    return stimuli if stimuli is None or is_loaded else load_stimuli(stimuli)
 
 
-def _tidy(table: pd.DataFrame, conditions: list[str]) -> pd.DataFrame:
-    table = table.assign(
-        participant=to_labels(table["participant"]),
-        item=to_labels(table["item"]),
-        rank=table["rank"].astype(int),
-        order=table["condition"].map({name: at for at, name in enumerate(conditions)}),
+def read_rows(
+    sources: Sequence[Source], stimuli: pd.DataFrame | None, skip_invalid: bool
+) -> tuple[pd.DataFrame, list[str]]:
+    """A row for each rank, not yet checked; and a message for each file that was set aside."""
+    if not sources:
+        raise InputError("name at least one file or folder of rankings")
+    stimuli = paper_stimuli() if stimuli is None else stimuli
+    conditions = in_order(set(stimuli["condition"]) - {BASE})
+    parts, unread, size = [], [], 0
+    for submission in submissions(sources):
+        try:
+            if isinstance(submission, InputError):
+                raise submission
+            part = read_layout(submission, stimuli, conditions)
+        except InputError as error:
+            unread.append(str(error))
+            continue
+        parts.append(part | {"participant": participant_labels(part["participant"], part["run"])})
+        size += len(part["row"])
+        if size > MAX_ROWS:
+            raise InputError(
+                f"with {part['file'][0]}, there are more ranks than the limit of {MAX_ROWS:,}"
+            )
+    if not parts:
+        raise InputError(
+            unread[0] if unread else f"{sources[0]} holds no {', '.join(SUFFIXES)} file"
+        )
+    _stop_or_set_aside(unread, "file", skip_invalid)
+    return _typed(pd.DataFrame(concatenate(parts))), unread
+
+
+def _typed(text: pd.DataFrame) -> pd.DataFrame:
+    numbers = ("rank", "position", "time_ms", "duration", "items")
+    rows = text.assign(
+        **{name: map_distinct(text[name], to_label) for name in ("task", "survey", "run", "item")},
+        **{name: to_numbers(text[name]) for name in numbers},
+        code=map_distinct(text["condition"], condition_code),
+        written=text["rank"],
     )
-    recorded = {"task": table["task"].ne("").any(), "position": table["position"].notna().any()}
-    columns = ["participant", "item", "condition", "rank", *(c for c in recorded if recorded[c])]
-    return table.sort_values(["participant", "item", "order"], ignore_index=True)[columns]
+    return rows.assign(trial=rows.groupby([*SITTING, "task", "item"], sort=False).ngroup())
+
+
+def of_task(rows: pd.DataFrame, task: str | None) -> pd.DataFrame:
+    """Files that state no task are taken to be of the one that is asked for."""
+    if not task:
+        return rows
+    task = to_label(task)
+    return _only(rows, rows["task"].isin([task, ""]), f"the {task} task").assign(task=task)
+
+
+def of_survey(rows: pd.DataFrame, survey: str | None) -> pd.DataFrame:
+    if survey is None or to_label(survey) == "all":
+        return rows
+    return _only(rows, rows["survey"] == to_label(survey), f"the survey {survey}")
+
+
+def _only(rows: pd.DataFrame, wanted: pd.Series, what: str) -> pd.DataFrame:
+    if not wanted.any():
+        raise InputError(f"none of the rankings is of {what}")
+    if not wanted.all():
+        log.warning("left out %d trials that are not of %s", rows["trial"][~wanted].nunique(), what)
+    return rows[wanted]
+
+
+def _refuse_mixed_tasks(rows: pd.DataFrame) -> None:
+    examples = rows.groupby("task", sort=False)["file"].first()
+    if len(examples) > 1:
+        found = [f"{name or 'no stated task'} ({file})" for name, file in examples.items()]
+        raise InputError(f"the rankings mix {' and '.join(found)}: choose one with {CHOOSE_TASK}")
+
+
+def _refuse_mixed_surveys(rows: pd.DataFrame) -> None:
+    surveys = rows.groupby("survey").agg(runs=("run", "nunique"), file=("file", "first"))
+    coded = surveys.drop("", errors="ignore")
+    if len(coded) > 1:
+        found = [f"{code} ({runs} run(s), as in {file})" for code, runs, file in coded.itertuples()]
+        raise InputError(
+            f"the rankings come from different surveys, {' and '.join(found)}: choose one with "
+            "--survey CODE, or pool them with --survey all (survey= in Python)"
+        )
+    if len(coded) and len(surveys) > len(coded):
+        log.warning(
+            "files that name no survey, such as %s, were pooled with the survey %s",
+            *(surveys["file"][""], coded.index[0]),
+        )
+
+
+def checked(rows: pd.DataFrame, stimuli: pd.DataFrame | None, skip_invalid: bool) -> pd.DataFrame:
+    """Each answer once, each person under a name of their own, and each trial's `fault`, if any."""
+    rows = without_copies(rows)
+    if stimuli is None:
+        usual = usual_conditions(rows)
+        typed = [name for name in rows["condition"].unique() if condition_code(name) in usual]
+        conditions = condition_names([*typed, *in_order(usual)])
+    else:
+        names = set(stimuli["condition"]) - {BASE}
+        conditions = {condition_code(name): name for name in names}
+    conditions = {code: conditions[code] for code in in_order(conditions)}
+    rows = rows.assign(condition=rows["code"].map(conditions).fillna(rows["condition"]))
+
+    faults = find_faults(rows, conditions, stimuli)
+    _stop_or_set_aside(list(faults.values()), "trial", skip_invalid)
+    return name_people(rows.assign(fault=map_distinct(rows["trial"], lambda t: faults.get(t, ""))))
+
+
+def _stop_or_set_aside(faults: list[str], unit: str, skip_invalid: bool) -> None:
+    if faults and not skip_invalid:
+        more = f" ({len(faults) - 1} more {unit}s are faulty)" if len(faults) > 1 else ""
+        raise InputError(f"{faults[0]}{more}; {SKIP_INVALID} sets such {unit}s aside")
+    if faults:
+        listed = faults if unit == "file" else faults[:20]
+        log.warning("set aside %d faulty %s(s):\n  %s", len(faults), unit, "\n  ".join(listed))
+
+
+def _tidy(rows: pd.DataFrame, stimuli: pd.DataFrame | None) -> pd.DataFrame:
+    rows = rows.drop_duplicates(["participant", "item", "code"])
+    if stimuli is None:
+        items = integers_if_all(rows["item"])
+    else:
+        items = rows["item"].map({to_label(str(item)): item for item in stimuli["item"]})
+    order = {name: at for at, name in enumerate(in_order(rows["condition"].unique()))}
+    rows = rows.assign(
+        participant=integers_if_all(rows["participant"]),
+        item=items,
+        rank=rows["rank"].astype(int),
+        order=rows["condition"].map(order),
+    )
+    optional = rows[["task", "position", "base", "phrase"]]
+    recorded = [name for name, cells in optional.items() if (cells.notna() & cells.ne("")).any()]
+    columns = ["participant", "item", "condition", "rank", *recorded]
+    return rows.sort_values(["participant", "item", "order"], ignore_index=True)[columns]

@@ -1,19 +1,22 @@
 """Reads a user's table, however it was saved, into cells of text that remember their row."""
 
-import csv
-import io
+import logging
 import re
 import unicodedata
-import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache
+from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from phrasesim.errors import InputError
+from phrasesim.io.archives import is_member, is_packed, one_member
 from phrasesim.io.decoding import decode
+from phrasesim.io.delimited import DELIMITERS, split_rows
+from phrasesim.io.workbooks import is_document, read_workbook
 
 MAX_FILE_BYTES = 200_000_000
 MAX_ROWS = 2_000_000
@@ -21,14 +24,26 @@ MAX_CELLS = 30_000_000
 MAX_PHRASE_CHARACTERS = 2_000
 TITLE_ROWS = 30
 
+Source = str | Path | pd.DataFrame
 Cells = list[str]
+NumberedRow = tuple[int, Cells]
+RowTest = Callable[[Cells], bool]
+
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\x1a"))
 _MARKED_AS_TEXT = ("'=", "'+", "'-", "'@")
 
+log = logging.getLogger(__name__)
 
+
+@lru_cache(maxsize=4096)
 def normal_name(name: str) -> str:
     """A column or condition name without case, spaces or punctuation."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def has_columns(*columns: Sequence[str]) -> RowTest:
+    """A test for a header that has each of `columns` under one of its names."""
+    return lambda row: all(set(names) & set(map(normal_name, row)) for names in columns)
 
 
 @dataclass(frozen=True)
@@ -38,15 +53,24 @@ class Table:
     path: Path
     cells: pd.DataFrame
 
+    @property
+    def header(self) -> Cells:
+        return self.cells.columns.tolist()
+
     def column(self, *names: str) -> pd.Series | None:
         """The column with the first of `names` that the header has, in any spelling."""
-        header = [normal_name(name) for name in self.cells.columns]
+        header = [normal_name(name) for name in self.header]
         for name in names:
             if header.count(name) > 1:
                 raise InputError(f"{self.path} has two columns named {name!r}")
             if name in header:
                 return self.cells.iloc[:, header.index(name)]
         return None
+
+    def texts(self, *names: str) -> Cells:
+        """A column that may be absent, in which case its cells are empty."""
+        column = self.column(*names)
+        return [""] * len(self.cells) if column is None else column.tolist()
 
     def filled(self, *names: str) -> pd.Series:
         """A column that must exist and have no empty cell."""
@@ -68,166 +92,250 @@ class Table:
             raise InputError(f"{self.path}, row {row}: {why(row)}")
 
 
-def to_numbers(cells: pd.Series) -> pd.Series:
-    """`1`, `1.0` and `1,0` are all 1; what is no number becomes NaN."""
-    codes, distinct = pd.factorize(cells)
-    tidy = pd.Series(distinct, dtype=str).str.normalize("NFKC").str.lstrip("'")
-    numbers = pd.to_numeric(tidy.str.replace(",", ".").str.replace("\u2212", "-"), errors="coerce")
-    return pd.Series(numbers.to_numpy(float)[codes], cells.index)
+@dataclass(frozen=True)
+class Sheet:
+    """A text file, one sheet of a workbook, or a DataFrame, before its header is known."""
 
+    path: Path
+    text: str = ""
+    values: Sequence[Sequence[Any]] = ()
+    first_number: int = 1
 
-def keywords(cells: pd.Series) -> pd.Series:
-    """Names as typed, less their case, their width and a final full stop."""
-    return cells.str.normalize("NFKC").str.lower().str.rstrip(".")
-
-
-def to_labels(cells: pd.Series) -> pd.Series:
-    """Identifiers without case, as integers if all are: a spreadsheet may turn 7 into `7.0`."""
-    codes, distinct = pd.factorize(cells)
-    labels = keywords(pd.Series(distinct, dtype=str))
-    labels = labels.str.replace(r"^\d(\.\d+)?e\+0\d$", lambda m: f"{float(m[0]):.0f}", regex=True)
-    labels = labels.str.replace(r"^'?0*(\d+?)(?:[.,]0{1,2})?$", r"\1", regex=True)
-    if labels.str.fullmatch(r"\d{1,15}").all():
-        labels = labels.astype(int)
-    return labels.take(codes).set_axis(cells.index)
-
-
-def has_columns(*columns: Sequence[str]) -> Callable[[Cells], bool]:
-    """A test for a header that has each of `columns` under one of its names."""
-    return lambda row: all(set(names) & set(map(normal_name, row)) for names in columns)
-
-
-def read_table(path: str | Path, is_header: Callable[[Cells], bool], expected: str) -> Table:
-    """Read delimited text or an `.xlsx`, from the first row that passes `is_header`.
-
-    The encoding and the delimiter are told from the content. Titles above the header, blank
-    rows and repeats of the header are skipped. `expected` describes the header, for the error.
-    """
-    path = Path(path)
-    first_row: Cells = []
-    for rows in _readings(path, _read_bytes(path)):
+    def tables(self, is_header: RowTest) -> list[Table]:
+        """What lies under the first header, and under any other that was pasted in below it."""
+        delimiter, rows = self._rows_from(is_header)
+        bodies: dict[tuple[str, ...], list[NumberedRow]] = {}
+        names: set[str] = set()
         for number, row in rows:
-            if is_header(row):
-                return Table(path, _frame(path, row, rows))
-            first_row = first_row or row
-            if number > TITLE_ROWS:
-                break
-    if not first_row:
+            if not bodies or (normal_name(row[0]) in names and is_header(row)):
+                body = bodies.setdefault(tuple(row), [])
+                names.update(normal_name(name) for name in row)
+            else:
+                body.append((number, row))
+        if bodies and not any(bodies.values()):
+            raise InputError(f"{self.path} has a header but no rows")
+        return [self._table(header, body, delimiter) for header, body in bodies.items() if body]
+
+    def headless(self, is_data: RowTest) -> Table | None:
+        """The rows from the first that passes `is_data`, in columns numbered from 1."""
+        delimiter, rows = self._rows_from(is_data)
+        body = list(rows)
+        if not body:
+            return None
+        width = min(len(row) for _, row in body if is_data(row))
+        return self._table([str(at + 1) for at in range(width)], body, delimiter)
+
+    def first_row(self) -> Cells:
+        return next((row for _, row in self._rows("\t")), [])
+
+    def _rows(self, delimiter: str) -> Iterator[NumberedRow]:
+        rows: Iterable[Sequence[Any]] = self.values or split_rows(self.text, delimiter)
+        for number, row in enumerate(rows, self.first_number):
+            cells = [_tidy(cell if isinstance(cell, str) else _as_text(cell)) for cell in row]
+            if any(cells):
+                yield number, cells
+
+    def _rows_from(self, is_first: RowTest) -> tuple[str, Iterator[NumberedRow]]:
+        """The delimiter under which a row near the top passes the test, and the rows from there."""
+        for delimiter in DELIMITERS if self.text else "\t":
+            rows = self._rows(delimiter)
+            for number, row in islice(rows, TITLE_ROWS + 1):
+                if is_first(row):
+                    return delimiter, chain([(number, row)], rows)
+        return "", iter(())
+
+    def _table(self, header: Sequence[str], body: list[NumberedRow], delimiter: str) -> Table:
+        width = len(header)
+        too_long = [(number, row) for number, row in body if any(row[width:])]
+        if too_long:
+            number, row = too_long[0]
+            fault = f"{self.path}, row {number}: {len(row)} cells in a table of {width} columns"
+            # Nobody types a tab inside a cell, so these are remarks, such as STS-B's sources.
+            if delimiter != "\t":
+                raise InputError(f"{fault}; a cell that holds the delimiter needs quotation marks")
+            log.warning("%s; the extra cells of %d row(s) were not read", fault, len(too_long))
+        cells = [row[:width] + [""] * (width - len(row)) for _, row in body]
+        numbers = [number for number, _ in body]
+        return Table(self.path, pd.DataFrame(cells, numbers, list(header), dtype=str))
+
+
+def read_table(
+    path: Source, is_header: RowTest, expected: str, name: str = "the DataFrame"
+) -> Table:
+    """Read delimited text, a workbook or a DataFrame, from the first row that passes `is_header`.
+
+    Titles above the header, blank rows and repeats of the header are skipped. `expected`
+    describes the header and `name` a DataFrame, for messages.
+    """
+    sheets = open_sheets(path, name)
+    for sheet in sheets:
+        if tables := sheet.tables(is_header):
+            warn_of_unread(sheets, [sheet])
+            return only_table(tables)
+    raise no_header(sheets, expected)
+
+
+def only_table(tables: list[Table]) -> Table:
+    if len(tables) > 1:
+        row = tables[1].cells.index[0]
+        raise InputError(f"{tables[1].path}: row {row} lies under a second, different header")
+    return tables[0]
+
+
+def no_header(sheets: list[Sheet], expected: str) -> InputError:
+    beginning = ", ".join(sheets[0].first_row())[:80]
+    return InputError(f"{sheets[0].path} needs {expected}; it begins {beginning!r}")
+
+
+def warn_of_unread(sheets: list[Sheet], read: list[Sheet]) -> None:
+    paths = {sheet.path for sheet in read}
+    for sheet in sheets:
+        if sheet.path not in paths:
+            log.warning("%s was not read", sheet.path)
+
+
+def open_sheets(source: Source, name: str = "the DataFrame") -> list[Sheet]:
+    """The sheets that are not empty, of which there is at least one."""
+    if not isinstance(source, pd.DataFrame):
+        return sheets_in(as_path(source), read_bytes(as_path(source)))
+    if source.empty:
+        raise InputError(f"{name} is empty")
+    named_levels = [level for level in source.index.names if level and level not in source]
+    frame = source.reset_index(named_levels) if named_levels else source
+    values = frame.astype(object).where(frame.notna(), "").to_numpy().tolist()
+    return [Sheet(Path(name), values=[frame.columns.tolist(), *values], first_number=0)]
+
+
+def sheets_in(path: Path, data: bytes) -> list[Sheet]:
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(f"{path} is an old or locked Excel file: save it as .xlsx or .csv")
+    if is_document(data):
+        book = read_workbook(path, data, 2 * MAX_FILE_BYTES, MAX_CELLS)
+        sheets = [
+            Sheet(Path(f"{path}, sheet {name}") if len(book) > 1 else path, values=values)
+            for name, values in book.items()
+        ]
+    else:
+        sheets = [Sheet(path, decode(data, str(path)))]
+    for sheet in sheets:
+        rows = max(len(sheet.values), sheet.text.count("\n"), sheet.text.count("\r"))
+        if rows > MAX_ROWS + TITLE_ROWS:
+            raise InputError(f"{sheet.path} has more than the limit of {MAX_ROWS:,} rows")
+    sheets = [sheet for sheet in sheets if sheet.first_row()]
+    if not sheets:
         raise InputError(f"{path} is empty")
-    raise InputError(f"{path} needs {expected}; it begins {', '.join(first_row)[:80]!r}")
+    return sheets
+
+
+def as_path(source: str | Path) -> Path:
+    try:
+        return Path(source).expanduser()
+    except (TypeError, RuntimeError):
+        raise InputError(f"expected a path or a DataFrame, not {source!r:.60}") from None
 
 
 def read_text(path: str | Path) -> str:
     """A text file in any of the encodings that tables may have."""
-    return decode(_read_bytes(Path(path)), str(path))
+    data = read_bytes(as_path(path))
+    if is_document(data):
+        raise InputError(f"{path} is an office program's document: save it as plain text")
+    return decode(data, str(path))
 
 
-def _read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, unpack: bool = True) -> bytes:
+    """A file's contents, or those of the one file that an archive holds or `path` names in it."""
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
-        return path.read_bytes()
+        data = b""
+        if not is_member(path):
+            with path.open("rb") as file:
+                data = file.read(MAX_FILE_BYTES + 1)
+        if is_member(path) or (unpack and is_packed(data) and not is_document(data)):
+            with one_member(path) as stream:
+                data = stream.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
+    return data
 
 
-def _readings(path: Path, data: bytes) -> Iterator[Iterator[tuple[int, Cells]]]:
-    """The ways in which the file might be a table: its sheets, or one for each delimiter."""
-    if data.startswith(b"PK\x03\x04"):
-        yield from _sheets(path, data)
-        return
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError(f"{path} is an old or locked Excel file: save it as .xlsx or .csv")
-    text = decode(data, str(path))
-    if max(text.count("\n"), text.count("\r")) > MAX_ROWS + TITLE_ROWS:
-        raise InputError(f"{path} has more than the limit of {MAX_ROWS:,} rows")
-    for delimiter in ",;\t|":
-        yield _delimited(path, text, delimiter)
+def _as_text(value: object) -> str:
+    """A spreadsheet holds 7 as 7.0."""
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
+@lru_cache(maxsize=4096)  # most cells are repeats, which then share their memory too
 def _tidy(cell: str) -> str:
-    if not cell.isascii() or "\x1a" in cell:
-        cell = unicodedata.normalize("NFC", cell.translate(_INVISIBLE))
-    cell = " ".join(cell.split())
+    cell = " ".join(unicodedata.normalize("NFC", cell.translate(_INVISIBLE)).split())
     return cell[1:] if cell.startswith(_MARKED_AS_TEXT) else cell
 
 
-def _delimited(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, Cells]]:
-    lines = io.StringIO(text, newline="")
-    # Tab-separated text seldom quotes its cells, and its sentences may open with a quotation mark.
-    quoted = delimiter != "\t" or not re.search(r'(?m)(^|\t)"[^"\t\n]*"[^"\t\r\n]', text)
-    quote = '"' if quoted else None
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, quotechar=quote)
-    number = 0
+def to_number(cell: str) -> float:
+    """`1`, `1.0` and `1,0` are all 1; what is no number becomes NaN."""
+    text = unicodedata.normalize("NFKC", cell).lstrip("'").replace("\u2212", "-")
     try:
-        for number, row in enumerate(reader, 1):
-            if any(cells := [_tidy(cell) for cell in row]):
-                yield number, cells
-    except csv.Error as error:
-        raise InputError(
-            f"{path}, row {number + 1}: a cell is too long; is a quotation mark left open?"
-        ) from error
+        # Python alone would take 1_0 for 10.
+        return float(text.replace(",", ".").replace("_", " "))
+    except ValueError:
+        return float("nan")
 
 
-def _sheets(path: Path, data: bytes) -> Iterator[Iterator[tuple[int, Cells]]]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    def text(cell: object) -> str:
-        return _tidy(str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell))
-
-    try:
-        _check_workbook_size(path, data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for name in book.sheet_names:
-            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            if len(rows) > MAX_ROWS + TITLE_ROWS:
-                raise InputError(f"{path} has more than the limit of {MAX_ROWS:,} rows")
-            texts = ([text(cell) for cell in row] for row in rows)
-            yield ((number, row) for number, row in enumerate(texts, 1) if any(row))
-    except (CalamineError, zipfile.BadZipFile) as error:
-        raise InputError(f"{path} is damaged, or is a zip archive and no workbook") from error
+def keyword(cell: str) -> str:
+    """A name as typed, less its case, its width and a final full stop."""
+    return unicodedata.normalize("NFKC", cell).lower().rstrip(".")
 
 
-def _check_workbook_size(path: Path, data: bytes) -> None:
-    """A small file can unpack to a large one, or reach to a stray cell in the far corner."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(entry.file_size for entry in archive.infolist()) > 2 * MAX_FILE_BYTES:
-            raise InputError(f"{path} unpacks to more than {2 * MAX_FILE_BYTES // 10**6} MB")
-        for name in archive.namelist():
-            with archive.open(name) as part:
-                corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', part.read(4096))
-            if corner:
-                columns = reduce(lambda number, letter: 26 * number + letter - 64, corner[1], 0)
-                if columns * int(corner[2]) > MAX_CELLS:
-                    raise InputError(f"{path} spans more than the limit of {MAX_CELLS:,} cells")
+def to_label(cell: str, keep_zeros: bool = False) -> str:
+    """An identifier, less what a spreadsheet does to a number.
+
+    >>> [to_label(cell) for cell in ("Ann", "7.0", "007", "7.00E+00", "2.02401E+11")]
+    ['ann', '7', '7', '7', '2.02401e+11']
+    """
+    label = keyword(cell)
+    if re.fullmatch(r"\d(\.\d+)?e\+0\d", label) and not is_rounded(label):
+        label = str(float(label))
+    whole = re.fullmatch(r"'?([0-9]+)(?:[.,]0{1,2})?", label)
+    if not whole:
+        return label
+    return whole[1] if keep_zeros else whole[1].lstrip("0") or "0"
 
 
-def _frame(path: Path, header: Cells, rows: Iterator[tuple[int, Cells]]) -> pd.DataFrame:
-    width = len(header)
-    numbers, body = [], []
-    for number, row in rows:
-        if any(row[width:]):
-            raise InputError(
-                f"{path}, row {number}: {len(row)} cells under a header of {width}; "
-                "a cell that holds the delimiter needs quotation marks"
-            )
-        if row != header:
-            numbers.append(number)
-            body.append(row[:width] + [""] * (width - len(row)))
-    if not body:
-        raise InputError(f"{path} has a header but no rows")
-    return pd.DataFrame(body, index=numbers, columns=header, dtype=str)
+def is_rounded(label: str) -> bool:
+    """Whether a long number has lost digits, as in 2.02401E+11. Spreadsheets keep 15 at most."""
+    if scientific := re.fullmatch(r"(?i)\d[.,]?(\d*)e\+(\d\d)", label):
+        decimals, exponent = len(scientific[1]), int(scientific[2])
+        return exponent > max(decimals, 4)
+    return bool(re.fullmatch(r"\d{15}0+", label))
+
+
+def map_distinct(cells: pd.Series, convert: Callable[[Any], Any]) -> pd.Series:
+    """As `cells.map`, but each distinct value is converted once."""
+    return cells.map({cell: convert(cell) for cell in cells.unique()})
+
+
+def to_numbers(cells: pd.Series) -> pd.Series:
+    return map_distinct(cells.astype(str), to_number).astype(float)
+
+
+def keywords(cells: pd.Series) -> pd.Series:
+    return map_distinct(cells, keyword)
+
+
+def to_labels(cells: pd.Series) -> pd.Series:
+    """Identifiers without case, as integers if all are."""
+    return integers_if_all(map_distinct(cells.astype(str), to_label))
+
+
+def integers_if_all(labels: pd.Series) -> pd.Series:
+    if all(re.fullmatch(r"0|[1-9][0-9]{0,14}", label) for label in labels.unique()):
+        return labels.astype(int)
+    return labels
 
 
 def to_spreadsheet_csv(table: pd.DataFrame) -> str:
     """CSV in which no text can be taken for a formula. `read_table` undoes the marking."""
-    texts = table.select_dtypes(exclude="number").columns
-    marked = {
-        name: table[name]
-        .astype(object)
-        .fillna("")
-        .astype(str)
-        .str.replace(r"^(?=[=+\-@])", "'", regex=True)
-        for name in texts
-    }
-    return table.assign(**marked).to_csv(index=False, lineterminator="\n")
+    marked = table.copy()
+    for name in table.select_dtypes(exclude="number"):
+        texts = table[name].astype(object).fillna("").astype(str)
+        marked[name] = texts.str.replace(r"^(?=[=+\-@])", "'", regex=True)
+    return marked.to_csv(index=False, lineterminator="\n")

@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array
 
+from phrasesim.arrays import Vector
 from phrasesim.errors import InputError
-from phrasesim.io.archives import marked_encoding, peek
+from phrasesim.io.decoding import encoding_of, open_text
 from phrasesim.spaces.dm import DistributionalMemory
 from phrasesim.spaces.dmfile import TupleCounts, load_lookup
 
@@ -20,7 +21,7 @@ _LINE = re.compile(r"\s*\S+-[nvj][ \t]+\S+[ \t]+\S+-[nvj][ \t]+\S+[ \t]*(?:[\r\n
 
 
 def is_typedm(start: bytes) -> bool:
-    return bool(_LINE.match(start.decode(marked_encoding(start) or "utf-8", "ignore")))
+    return bool(_LINE.match(start.decode(encoding_of(start) or "ascii", "ignore")))
 
 
 def read_typedm(stream: IO[bytes], name: str) -> DistributionalMemory:
@@ -28,16 +29,15 @@ def read_typedm(stream: IO[bytes], name: str) -> DistributionalMemory:
     keys: dict[str, int] = defaultdict(count().__next__)
     links: dict[str, int] = defaultdict(count().__next__)
     columns: list[list[np.ndarray]] = [[], [], [], []]
+    text = open_text(stream, name, errors="replace")
     try:
         for chunk in pd.read_csv(
-            stream,
+            text,
             sep=r"\s+",
             header=None,
             dtype={0: "category", 1: "category", 2: "category", 3: np.float32},
             na_filter=False,
             quoting=csv.QUOTE_NONE,
-            encoding=marked_encoding(peek(stream)) or "utf-8",
-            encoding_errors="replace",
             chunksize=1_000_000,
         ):
             for at, numbers in enumerate((keys, links, keys)):
@@ -48,6 +48,13 @@ def read_typedm(stream: IO[bytes], name: str) -> DistributionalMemory:
     word, link, coword, weight = map(np.concatenate, columns)
     if not np.isfinite(weight).all():
         raise InputError(f"{name} holds a weight that is NaN or infinite")
+    return _memory(list(keys), list(links), word, link, coword, weight)
+
+
+def _memory(
+    keys: list[str], links: list[str], word: Vector, link: Vector, coword: Vector, weight: Vector
+) -> DistributionalMemory:
+    """Commonest word first, with the `DIM` contexts that the most words have."""
     order = np.argsort(-np.bincount(word, minlength=len(keys)), kind="stable")
     place = np.argsort(order).astype(np.int32)
     cells = place[word], link.astype(np.int64) * len(keys) + place[coword]
@@ -59,8 +66,8 @@ def read_typedm(stream: IO[bytes], name: str) -> DistributionalMemory:
     fixed = np.zeros((len(keys), len(top)), np.float32)
     rows = np.searchsorted(fibres.indptr, kept, "right") - 1
     fixed[rows, pd.Index(contexts[top]).get_indexer(fibres.indices[kept])] = fibres.data[kept]
-    names, none = np.array(list(keys))[order].tolist(), np.zeros(0)
+    names, none = np.array(keys)[order].tolist(), np.zeros(0)
     tuples = TupleCounts(
-        names, list(links), none, none, fibres, fixed, contexts[top], sizes[top], load_lookup()
+        names, links, none, none, fibres, fixed, contexts[top], sizes[top], load_lookup()
     )
     return DistributionalMemory(tuples, weighted=True)

@@ -1,12 +1,9 @@
 """Other people's word vectors: word2vec, fastText, GloVe, Turian, SENNA and Socher's `.mat`."""
 
-import io
 import re
 import unicodedata
 import warnings
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
 from itertools import chain, islice, takewhile
 from pathlib import Path
 from statistics import mode
@@ -16,16 +13,32 @@ import numpy as np
 
 from phrasesim.arrays import Vector
 from phrasesim.errors import InputError, PhrasesimWarning
-from phrasesim.io.archives import marked_encoding, opened, peek
+from phrasesim.io.archives import exists, one_member, peek
+from phrasesim.io.decoding import FIRST_BLOCK_BYTES, encoding_of, open_text
 from phrasesim.io.matlab import is_matlab, read_matlab
 from phrasesim.spaces.space import Space
 from phrasesim.text.tokens import COMPOUND, words_to_look_up
 
-_SAMPLE_BYTES, _SAMPLE_LINES = 1 << 16, 100
-_HEADER = re.compile(rb"\s*(\d+)[ \t]+([1-9]\d*)[ \t]*(?:\r?\n|\r|$)")
-_FIRST_FIELD = re.compile(r"[ \t]*([^ \t\n]*)")
-_NUMBER = re.compile(rb"(?i)[-+]?(?:(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)")
-_NOTES = re.compile(r"(?i)(readme|licen[cs]e|copying|meta\.json)[^/]*$")
+MAX_LINE_CHARACTERS = 2_000_000
+
+Line = tuple[int, str]
+
+_SAMPLE_LINES = 100
+_HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+([1-9]\d{0,11})[ \t]*(?:\r?\n|\r|$)")
+_BLANK = re.compile(r"[ \t\n]")
+_NUMBER = re.compile(rb"(?i)[-+]?(?:(?:\d++[.,]?\d*+|[.,]\d++)(?:e[-+]?\d+)?|nan|inf(?:inity)?)")
+_UNDECODED = re.compile("[\udc80-\udcff]")
+
+
+def needed_words(phrases: Iterable[str]) -> set[str]:
+    """Every word that the phrases may look up: "e-mail" whole, and "e" and "mail" failing that."""
+    text = unicodedata.normalize("NFC", " ".join(phrases))
+    whole = {_key(compound) for compound in COMPOUND.findall(text)}
+    return whole | set(words_to_look_up(text, ()).values())
+
+
+def _key(word: str) -> str:
+    return word.lower().replace("’", "'")
 
 
 class _Vocabulary:
@@ -33,34 +46,35 @@ class _Vocabulary:
 
     def __init__(self, name: str, words: Collection[str] | None) -> None:
         self.name = name
-        self._wanted = None if words is None else {word.lower() for word in words}
+        self._wanted = None if words is None else {_key(self._tidy(word)) for word in words}
         self._vectors: dict[str, Vector] = {}
         self._spellings: set[str] = set()
-        self.oddities: dict[str, Counter[str]] = {}
+        self._oddities: dict[str, set[str]] = {}
 
     def note(self, oddity: str, word: str) -> None:
-        self.oddities.setdefault(oddity, Counter())[word] += 1
+        self._oddities.setdefault(oddity, set()).add(word)
 
     def wants(self, word: str) -> bool:
-        return self._wanted is None or self._tidy(word).lower() in self._wanted
+        return self._wanted is None or _key(self._tidy(word)) in self._wanted
 
     def add(self, word: str, vector: Vector) -> None:
+        word = self._tidy(word)
         if not self.wants(word):
             return
-        word = self._tidy(word)
         if not np.isfinite(vector).all():
             raise InputError(f"{self.name}: the vector of {word!r} holds NaN or infinity")
         if word in self._spellings:
             self.note("have more than one vector, of which the first is used", word)
-        elif word == word.lower() or word.lower() not in self._vectors:
-            self._vectors[word.lower()] = vector
+        elif word == _key(word) or _key(word) not in self._vectors:
+            self._vectors[_key(word)] = vector
         self._spellings.add(word)
 
     def _tidy(self, word: str) -> str:
         if word.isascii():
             return word
-        if re.search("[\udc80-\udcff]", word):
-            word = _bytes(word).decode("cp1252", "replace")
+        if _UNDECODED.search(word):  # in a binary file, or beyond a text file's first block
+            data = _bytes(word)
+            word = data.decode(encoding_of(data, among=["cp1252"]) or "ascii", "replace")
             self.note("are not UTF-8, and were read as Windows-1252", word)
         return unicodedata.normalize("NFC", word)
 
@@ -68,30 +82,10 @@ class _Vocabulary:
         if not self._vectors:
             lack = "no vectors" if self._wanted is None else "none of the words that are needed"
             raise InputError(f"{self.name} holds {lack}")
-        for oddity, words in self.oddities.items():
+        for oddity, words in self._oddities.items():
             message = f"{self.name}: {len(words)} word(s), such as {min(words)!r}, {oddity}"
             warnings.warn(message, PhrasesimWarning, stacklevel=4)
         return Space(list(self._vectors), np.array(list(self._vectors.values())), "vectors")
-
-
-def needed_words(phrases: Iterable[str]) -> set[str]:
-    """Every word that the phrases may look up: "e-mail" whole, and "e" and "mail" failing that."""
-    text = unicodedata.normalize("NFC", " ".join(phrases)).replace("’", "'")
-    whole = {compound.lower() for compound in COMPOUND.findall(text)}
-    return whole | set(words_to_look_up(text, ()).values())
-
-
-@contextmanager
-def one_member(path: Path) -> Iterator[IO[bytes]]:
-    """The one file in `path`, or the one that it names, as in `glove.zip/glove.50d.txt`."""
-    file = next(place for place in (path, *path.parents) if place.exists())
-    with opened(file) as members:
-        names = [name for name, _ in members]
-    fits = [n for n in names if Path(n) == path] or [n for n in names if not _NOTES.search(n)]
-    if len(fits) != 1 or path not in (file, Path(fits[0])):
-        raise InputError(f"name one of the files in {file}: {', '.join(fits[:10]) or 'none'}")
-    with opened(file) as members:
-        yield next(stream for name, stream in members if name == fits[0])
 
 
 def read_vectors(stream: IO[bytes], path: Path, words: Collection[str] | None = None) -> Space:
@@ -99,18 +93,16 @@ def read_vectors(stream: IO[bytes], path: Path, words: Collection[str] | None = 
 
     Lines for other words are counted but not parsed, which is where the speed comes from.
     """
-    vocabulary, start = _Vocabulary(str(path), words), peek(stream, _SAMPLE_BYTES)
+    vocabulary, start = _Vocabulary(str(path), words), peek(stream, FIRST_BLOCK_BYTES)
+    header = _HEADER.match(start)
     if is_matlab(start):
         _read_matlab(stream, vocabulary)
-    elif (header := _HEADER.match(start)) and _is_binary(start[header.end() :], int(header[2])):
+    elif header and _is_binary(start[header.end() :], dim=int(header[2])):
         stream.read(header.end())
         _read_binary(stream, int(header[1]), int(header[2]), vocabulary)
     else:
-        text = io.TextIOWrapper(stream, marked_encoding(start) or "utf-8", "surrogateescape")
-        try:
-            _read_text(text, path, vocabulary)
-        except UnicodeError as error:
-            raise InputError(f"{path} is damaged or cut off: {error}") from error
+        text = open_text(stream, str(path), errors="surrogateescape")
+        _read_text(_lines(text, path), path, vocabulary)
     return vocabulary.space()
 
 
@@ -125,47 +117,75 @@ def _text(word: bytes) -> str:
 
 def _width(line: bytes) -> int:
     """How many numbers end a line, after at least one field for the word."""
-    return len(list(takewhile(_NUMBER.fullmatch, line.split()[:0:-1])))
+    after_word = line.split()[1:]
+    return len(list(takewhile(_NUMBER.fullmatch, reversed(after_word))))
 
 
 def _is_binary(body: bytes, dim: int) -> bool:
-    if _width(b"".join(body.lstrip().splitlines()[:1])) >= dim:
+    first_line = b"".join(body.lstrip().splitlines()[:1])
+    if _width(first_line) >= dim:
         return False
-    return bool(re.search(rb"[\x00-\x08\x0e-\x19\x80-\xff]", body.partition(b" ")[2][: 4 * dim]))
+    first_vector = body.partition(b" ")[2][: 4 * dim]
+    return bool(re.search(rb"[\x00-\x08\x0e-\x19\x80-\xff]", first_vector))
 
 
 def _read_binary(stream: IO[bytes], count: int, dim: int, vocabulary: _Vocabulary) -> None:
-    held, at = b"", 0
-    for number in range(count):
-        while (gap := held.find(b" ", at)) < 0 or gap + 1 + 4 * dim > len(held):
-            if not (more := stream.read(1 << 20)):
-                raise InputError(f"{vocabulary.name} is cut off: {number} of {count} words")
-            held, at = held[at:] + more, 0
-        if vocabulary.wants(word := _text(held[at:gap].lstrip(b"\r\n"))):
-            vocabulary.add(word, np.frombuffer(held, "<f4", dim, gap + 1).copy())
-        at = gap + 1 + 4 * dim
+    """Each entry is a word, a space, and `dim` numbers of four bytes."""
+    held, at, done = b"", 0, 0
+    while done < count:
+        gap = held.find(b" ", at)
+        end = gap + 1 + 4 * dim
+        if gap >= 0 and end <= len(held):
+            word = _text(held[at:gap].lstrip(b"\r\n"))
+            if vocabulary.wants(word):
+                vocabulary.add(word, np.frombuffer(held, "<f4", dim, gap + 1).copy())
+            at, done = end, done + 1
+            continue
+        more = stream.read(1 << 20)
+        if not more or len(held) - at > MAX_LINE_CHARACTERS:
+            raise InputError(f"{vocabulary.name} is damaged or cut off: {done} of {count} words")
+        held, at = held[at:] + more, 0
     if (held[at:] + stream.read(16)).strip():
         raise InputError(f"{vocabulary.name} holds more than the {count} words of its header")
 
 
-def _read_text(text: Iterable[str], path: Path, vocabulary: _Vocabulary) -> None:
-    lines = ((number, line) for number, line in enumerate(text, 1) if line.strip(" \t\n\x1a"))
+def _lines(text: IO[str], path: Path) -> Iterator[Line]:
+    """The lines that are not blank, with their numbers."""
+    try:
+        for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
+            if len(line) > MAX_LINE_CHARACTERS:
+                raise InputError(
+                    f"{path}, line {number} is longer than the limit of "
+                    f"{MAX_LINE_CHARACTERS:,} characters"
+                )
+            if line.strip(" \t\n\x1a"):
+                yield number, line
+    except UnicodeError as error:
+        raise InputError(f"{path} is damaged or cut off: {error}") from error
+
+
+def _read_text(lines: Iterator[Line], path: Path, vocabulary: _Vocabulary) -> None:
     sample = list(islice(lines, _SAMPLE_LINES))
-    if header := _HEADER.fullmatch(_bytes(sample[0][1])) if sample else None:
+    header = _HEADER.fullmatch(_bytes(sample[0][1])) if sample else None
+    if header:
         del sample[0]
-    dim = int(header[2]) if header else mode([_width(_bytes(x)) for _, x in sample] or [0])
+        dim = int(header[2])
+    else:
+        dim = mode([_width(_bytes(line)) for _, line in sample] or [0])
     if not dim:
         raise InputError(f"{path} is not a file of word vectors: no line is a word and numbers")
-    rows: Iterable[tuple[int, str]] = chain(sample, lines)
+    lines = chain(sample, lines)
     if not header and all(re.match(r"\s*-?\d+\.\d", line) for _, line in sample):
-        rows, dim = _with_senna_words(rows, path), dim + 1
-    count, last = 0, None
-    for last in rows:
+        lines, dim = _with_senna_words(lines, path), dim + 1
+
+    count = 0
+    for number, line in lines:
         count += 1
-        if vocabulary.wants(_FIRST_FIELD.match(last[1])[1]):  # type: ignore[index]
-            vocabulary.add(*_parse(*last, dim, vocabulary))
-    if last:
-        _parse(*last, dim, vocabulary)  # a cut-off file shows in its last line
+        first_field = _BLANK.split(line.lstrip(" \t"), maxsplit=1)[0]
+        if vocabulary.wants(first_field):
+            vocabulary.add(*_parse(number, line, dim, vocabulary))
+    if count:
+        _parse(number, line, dim, vocabulary)  # a cut-off file shows in its last line
     if header and count != int(header[1]):
         raise InputError(f"{path} has {count} words, and its header promises {int(header[1])}")
 
@@ -173,10 +193,10 @@ def _read_text(text: Iterable[str], path: Path, vocabulary: _Vocabulary) -> None
 def _parse(number: int, line: str, dim: int, vocabulary: _Vocabulary) -> tuple[str, Vector]:
     fields = _bytes(line).rsplit(None, dim)
     blank_token = line[0] == " " and len(fields) == dim
-    word = b" " if blank_token else fields.pop(0).strip()
     try:
+        word = b" " if blank_token else fields.pop(0).strip()
         vector = np.array(b" ".join(fields).replace(b",", b".").split(), np.float32).reshape(dim)
-    except ValueError:
+    except (ValueError, IndexError):
         raise InputError(
             f"{vocabulary.name}, line {number}: expected a word and {dim} numbers"
         ) from None
@@ -185,22 +205,30 @@ def _parse(number: int, line: str, dim: int, vocabulary: _Vocabulary) -> tuple[s
     return _text(word), vector
 
 
-def _with_senna_words(rows: Iterable[tuple[int, str]], path: Path) -> Iterator[tuple[int, str]]:
+def _with_senna_words(lines: Iterator[Line], path: Path) -> Iterator[Line]:
     places = (path.with_name("words.lst"), path.absolute().parent.parent / "hash" / "words.lst")
-    if (place := next((place for place in places if place.is_file()), None)) is None:
+    place = next(filter(exists, places), None)
+    if place is None:
         raise InputError(f"{path} has numbers but no words: put SENNA's words.lst beside it")
-    listing = place.read_bytes()
-    words = listing.decode(marked_encoding(listing) or "utf-8", "surrogateescape").split()
-    try:
-        for word, (number, line) in zip(words, rows, strict=True):
-            yield number, f"{word} {line}"
-    except ValueError:
-        raise InputError(f"{path} needs {len(words)} lines, one for each word of {place}") from None
+    with one_member(place) as stream:
+        listing = open_text(stream, str(place), errors="surrogateescape")
+        words = [line.strip() for _, line in _lines(listing, place)]
+    mismatch = InputError(f"{path} needs {len(words)} lines, one for each word of {place}")
+    count = 0
+    for count, (number, line) in enumerate(lines, 1):
+        if count > len(words):
+            raise mismatch
+        yield number, f"{words[count - 1]} {line}"
+    if count < len(words):
+        raise mismatch
 
 
 def _read_matlab(stream: IO[bytes], vocabulary: _Vocabulary) -> None:
     matrix, words = read_matlab(stream, vocabulary.name, "We", "words")
-    if matrix.shape[1] != words.size:
-        raise InputError(f"{vocabulary.name} has {words.size} words, but We is {matrix.shape}")
-    for word, vector in zip(words.ravel(), matrix.T, strict=True):
-        vocabulary.add("".join(np.ravel(word)).rstrip(), vector.astype(np.float32))
+    if matrix.dtype.kind not in "fiu" or matrix.shape[1:] != (words.size,):
+        raise InputError(
+            f"{vocabulary.name} has {words.size} words, but We is not a column of numbers for each"
+        )
+    for letters, vector in zip(words.ravel(), matrix.T, strict=True):
+        word = "".join(map(str, np.ravel(letters))).rstrip()
+        vocabulary.add(word, vector.astype(np.float32))
