@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from benchmarks import bilinear, book, nlm, rankings, training, vectors
+from benchmarks import bilinear, book, grading, nlm, rankings, training, vectors
 
 BENCHMARKS = {
     "nlm": nlm.measure,
@@ -21,6 +21,7 @@ BENCHMARKS = {
     "memory": training.memory,
     "rankings": rankings.measure,
     "vectors": vectors.measure,
+    "grading": grading.measure,
     "book": book.measure,
 }
 

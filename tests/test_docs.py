@@ -17,7 +17,7 @@ DOCS = "\n".join(
 SHELL = "\n".join(re.findall(r"(?s)```bash\n(.*?)```", DOCS))
 COMMANDS = [shlex.split(line, comments=True) for line in re.findall(r"(?m)^phrasesim (.*)$", SHELL)]
 #: These take minutes or hours as written. Other tests run them on small inputs.
-LONG = re.compile(r"build|refresh|lab|train|score|fetch --corpus")
+LONG = re.compile(r"build|refresh|lab|train|score|homework|grade|fetch --corpus")
 
 
 @pytest.fixture
