@@ -1,3 +1,5 @@
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,7 +7,8 @@ from scipy.stats import pearsonr, spearmanr
 
 from phrasesim import PhrasesimError, PhrasesimWarning, evaluate
 from phrasesim.evaluation.pretrained import PRETRAINED
-from phrasesim.evaluation.stored import StoredScores
+from phrasesim.evaluation.stored import StoredScores, write_scores
+from phrasesim.stats import midranks
 
 PAIRS = pd.DataFrame(
     [("a", "a b", 5), ("a", "b", 1), ("a b", "a b c", 4), ("c", "a b c", 2)],
@@ -155,3 +158,100 @@ def test_minilms_stored_scores_are_what_it_computes(minilm):
     live = evaluate(minilm, tasks="ranking", per_item=True)
     stored = StoredScores("minilm")(live["phrase1"], live["phrase2"])
     np.testing.assert_allclose(live["similarity"], stored, atol=1e-5)
+
+
+def test_score_stores_what_evaluate_computes(run, tmp_path, sts3k):
+    tasks = "--task", "ranking", "--task", "gs2011"
+    assert run("score", "nlm-50", *tasks, "--out", tmp_path)[0] == 0
+    file = tmp_path / "nlm-50.json"
+    assert (
+        StoredScores(file).record["command"]
+        == f"phrasesim score nlm-50 {' '.join(tasks)} --out DIR"
+    )
+    live, stored = (
+        pd.read_csv(io.StringIO(run("evaluate", "--model", model, *tasks, "--format", "csv")[1]))
+        for model in ("nlm-50", file)
+    )
+    pd.testing.assert_frame_equal(*(t.drop(columns="coverage") for t in (live, stored)), atol=1e-4)
+    status, _, error = run("evaluate", "--model", file, "--task", "ks2013")
+    assert (status, error.count("\n")) == (2, 1)
+    assert "holds no score" in error
+
+
+def test_score_replaces_only_stored_scores(run, tmp_path):
+    command = "score", "sum", "--task", "ranking", "--out", tmp_path
+    assert run(*command)[0] == run(*command)[0] == 0
+    (tmp_path / "sum.json").write_text('{"my": "notes"}')
+    assert run(*command)[0] == 2
+    assert (tmp_path / "sum.json").read_text() == '{"my": "notes"}'
+
+
+def test_stored_single_precision_scores_keep_their_ties(tmp_path):
+    scored = PAIRS[:2].assign(similarity=np.float32([0.9999999, 1]))
+    write_scores(tmp_path / "s.json", {"precision": "float32"}, scored)
+    scores = StoredScores(tmp_path / "s.json")(scored["phrase1"], scored["phrase2"])
+    assert midranks(scores).tolist() == [1.5, 1.5]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"format_version": "1", "scores": {}}',
+        '{"format_version": 1, "scores": {"4766fd4e9032": "0.25"}}',
+        '{"format_version": 1, "scores": {"4766fd4e9032": NaN}}',
+        '{"format_version": 1, "scores": [0.25]}',
+        '{"format_version": 1, "scores": {"47',
+        '{"format_version": 1}',
+        "[1]",
+        "",
+    ],
+)
+def test_damaged_stored_scores_are_one_line(run, tmp_path, text):
+    (tmp_path / "s.json").write_text(text)
+    status, _, error = run("evaluate", "--model", tmp_path / "s.json", "--task", "ranking")
+    assert (status, error.count("\n")) == (2, 1)
+    assert "s.json" in error
+
+
+@pytest.fixture
+def answers(cohorts):
+    return cohorts["2015"].query("participant <= 3 and item <= 4").reset_index(drop=True)
+
+
+def test_stimuli_and_rankings_may_be_tables(answers, stimuli, tmp_path):
+    answers.to_csv(tmp_path / "a.csv", index=False)
+    with pytest.warns(PhrasesimWarning, match="share a bag"):
+        table = evaluate(letters, stimuli=stimuli, rankings=answers)
+    pd.testing.assert_frame_equal(table, evaluate(letters, rankings=tmp_path / "a.csv"))
+    assert table["n"][0] == 16
+
+
+def test_advice_about_rankings_can_be_followed(answers, run, tmp_path):
+    expected = evaluate("sum", rankings=answers)
+    unknown_item = answers[:4].assign(item=101)
+    other_task = answers.assign(rank=5 - answers["rank"], task="transformation")
+    for extra, flags, keywords, cause in (
+        (unknown_item, ["--skip-invalid"], {"skip_invalid": True}, "item 101"),
+        (other_task, ["--ranking-task", "similarity"], {"ranking_task": "similarity"}, "task"),
+    ):
+        pd.concat([answers.assign(task="similarity"), extra]).fillna("similarity").to_csv(
+            tmp_path / "a.csv", index=False
+        )
+        command = "evaluate", "--model", "sum", "--rankings", tmp_path / "a.csv"
+        status, _, error = run(*command)
+        assert (status, error.count("\n")) == (2, 1)
+        assert all(part in error for part in (cause, flags[0], f"{min(keywords)}="))
+        assert run(*command, *flags)[0] == 0
+        table = evaluate("sum", rankings=tmp_path / "a.csv", **keywords)
+        pd.testing.assert_frame_equal(table, expected)
+
+
+def test_columns_pick_the_pairs_from_any_table(run, tmp_path):
+    PAIRS.set_axis(["x", "y", "z"], axis=1).assign(n=4)[["n", "z", "x", "y"]].to_csv(
+        tmp_path / "p.csv", index=False
+    )
+    for columns in ("x,y,z", [3, 4, 2]):
+        table = evaluate(letters, pairs=tmp_path / "p.csv", columns=columns)
+        pd.testing.assert_frame_equal(table, evaluate(letters, pairs=PAIRS))
+    options = "--pairs", tmp_path / "p.csv", "--columns", "3,4,2"
+    assert run("evaluate", "--vectors", "nlm-50", *options)[0] == 0

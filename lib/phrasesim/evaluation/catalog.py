@@ -1,75 +1,127 @@
-"""Models and word vectors by name."""
+"""Models by name, and the ways in which one may be handed over."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from phrasesim.errors import InputError
-from phrasesim.evaluation.pretrained import PRETRAINED, SentenceEncoder
-from phrasesim.evaluation.stored import StoredScores
-from phrasesim.io.models import load_network, load_space
+from phrasesim.evaluation.intake import CheckedModel, Kind, Settings
+from phrasesim.evaluation.judge import Judge
+from phrasesim.evaluation.pretrained import PRETRAINED, CrossEncoder, SentenceEncoder
+from phrasesim.evaluation.prompt import PROMPTS
+from phrasesim.evaluation.stored import StoredScores, shipped_scores
+from phrasesim.evaluation.tasks import Benchmark
+from phrasesim.evaluation.tuning import CrossValidated
+from phrasesim.evaluation.vectors import compose_vectors, composer, names_a_composition  # noqa: F401
+from phrasesim.io.models import is_foreign, load_space
 from phrasesim.io.stimuli import load_stimuli
+from phrasesim.io.vectorfile import needed_words
 from phrasesim.models import Composer
-from phrasesim.models.composition import COMPOSITIONS
 from phrasesim.models.lineup import SIX, six_models
 from phrasesim.scene.model import ABLATIONS, SceneModel
-from phrasesim.spaces import Space
 from phrasesim.spaces.modelfile import model_path
 
 PAPER_MODELS = SIX
-NAMES = (*PAPER_MODELS, "static", "scene", *PRETRAINED)
+NAMES = (*PAPER_MODELS, "static", "scene", "hybrid", *PRETRAINED)
 
 
-def load_model(name: str) -> tuple[Any, int]:
-    """The model, and 0 if it is an encoder or 1 if it scores similarity."""
+def find_model(name: str, prompt: Any = None) -> tuple[Any, Kind]:
+    """The model that `--model` names, and its kind. `prompt` is for a judge."""
+    prefix, _, rest = name.partition(":")
+    if prefix in ("judge", "cross-encoder", "stored") and not rest:
+        raise InputError(f"write {prefix}:NAME, with the model's name after the colon")
+    if prefix == "judge":
+        return Judge(rest, prompt or PROMPTS[0]), "similarity"
+    if prefix == "cross-encoder":
+        return CrossEncoder(rest), "similarity"
+    if prefix == "stored":
+        if rest not in shipped_scores():
+            raise InputError(f"no scores of {rest!r} are stored: try {', '.join(shipped_scores())}")
+        return StoredScores(rest), "similarity"
     if name in PAPER_MODELS:
         words = " ".join(load_stimuli()["phrase"]).split()
-        return six_models(load_space("nlm-100"), scale_on=words)[name], 0
+        return six_models(load_space("nlm-100"), scale_on=words)[name], "encoder"
     if name == "static":
-        return Composer(load_space("static"), "sum"), 0
+        return Composer(load_space("static"), "sum"), "encoder"
     if name == "scene":
-        return SceneModel.load(), 1
+        return SceneModel.load(), "similarity"
+    if name == "hybrid":
+        return import_module("phrasesim.scene.hybrid").HybridModel.load(), "similarity"
     if name.removeprefix("scene-") in ABLATIONS:
-        return SceneModel.load().without(name.removeprefix("scene-")), 1
+        return SceneModel.load().without(name.removeprefix("scene-")), "similarity"
     if name in PRETRAINED:
-        kind, repository = PRETRAINED[name]
-        return kind(repository), int(kind is not SentenceEncoder)
+        loader, repository = PRETRAINED[name]
+        return loader(repository), "encoder" if loader is SentenceEncoder else "similarity"
     if name.endswith(".json"):
-        return StoredScores(name), 1
+        return StoredScores(name), "similarity"
     if "/" in name or Path(name).is_dir():
-        return SentenceEncoder(name), 0
+        return SentenceEncoder(name), "encoder"
     raise InputError(
-        f"no model is named {name!r}: choose from {', '.join(NAMES)}, "
-        "or give a sentence encoder's folder or its name on the Hugging Face hub"
+        f"no model is named {name!r}: choose from {', '.join(NAMES)}, or give a sentence "
+        "encoder's folder or its name on the Hugging Face hub, judge:NAME, or a file of vectors"
     )
 
 
-def composer(vectors: Any, compose: Any, words: Collection[str]) -> Composer:
-    """An encoder from a file, a `Space` or a mapping, with vectors for `words` at least."""
-    if isinstance(compose, str | Path) and compose not in COMPOSITIONS:
-        if not model_path(compose).is_file():
-            raise InputError(
-                f"no composition is named {str(compose)!r}: choose from "
-                f"{', '.join(COMPOSITIONS)}, or give a network's name or file"
-            )
-        compose = load_network(compose)
-    if isinstance(vectors, str | Path):
-        vectors = load_space(vectors, words=words)
-    elif not isinstance(vectors, Space):
-        vectors = _from_mapping(vectors, words)
-    return Composer(vectors, compose)
+def _vectors_in(name: str) -> tuple[str, str] | None:
+    """The vectors and composition of a name such as `product:sds`, `nlm-50` or `glove.txt`."""
+    prefix, _, rest = name.partition(":")
+    if rest and (names_a_composition(prefix) or model_path(prefix).is_file()):
+        return rest, prefix
+    if name in NAMES or name.endswith(".json"):
+        return None
+    return (name, "sum") if model_path(name).is_file() or is_foreign(name) else None
 
 
-def _from_mapping(vectors: Any, words: Collection[str]) -> Space:
-    if not hasattr(vectors, "keys") and not hasattr(vectors, "key_to_index"):
-        raise InputError("vectors must be a file, a Space, or a mapping from words to vectors")
-    spellings = {word: (word, word.title(), word.upper()) for word in sorted(words)}
-    found = {w: next((s for s in forms if s in vectors), None) for w, forms in spellings.items()}
-    rows = {word: np.asarray(vectors[key]) for word, key in found.items() if key is not None}
-    if not rows:
-        raise InputError("the vectors have none of the words that the tasks use")
-    if len(shapes := {row.shape for row in rows.values()}) > 1:
-        raise InputError(f"the word vectors differ in shape: {sorted(shapes)}")
-    return Space(list(rows), np.array(list(rows.values())), "vectors")
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A model as it was handed over. `evaluate` describes each field."""
+
+    model: Any = None
+    similarity: Any = None
+    distance: Any = None
+    vectors: Any = None
+    compose: Any = None
+    prompt: Any = None
+
+    def __post_init__(self) -> None:
+        ways = self.model, self.similarity, self.distance, self.vectors
+        if sum(way is not None for way in ways) != 1:
+            raise InputError("give exactly one of a model, similarity=, distance= and vectors=")
+        if self.compose is not None and self.vectors is None:
+            raise InputError("a composition needs word vectors to compose")
+        if self.prompt is not None and not names_a_judge(self.model):
+            raise InputError("a prompt needs a model of the form judge:NAME")
+
+    def load(
+        self, tasks: Mapping[str, Benchmark], settings: Settings
+    ) -> CheckedModel | CrossValidated:
+        is_named = isinstance(self.model, str | Path)
+        composed = _vectors_in(str(self.model)) if is_named else None
+        if self.vectors is not None:
+            composed = self.vectors, self.compose or "sum"
+        if composed:
+            words = needed_words([phrase for task in tasks.values() for phrase in task.phrases()])
+            return compose_vectors(*composed, words, settings)
+        if is_named:
+            return CheckedModel(*find_model(str(self.model), self.prompt), settings)
+        if self.model is not None:
+            return CheckedModel(self.model, "encoder", settings)
+
+        if self.similarity is not None:
+            scorer = CheckedModel(self.similarity, "similarity", settings)
+        else:
+            scorer = CheckedModel(self.distance, "distance", settings)
+        scorer.check_direction(next(iter(tasks.values())).phrases())
+        return scorer
+
+
+def names_a_judge(model: Any) -> bool:
+    return isinstance(model, str) and model.startswith("judge:")
+
+
+def load_model(name: str) -> tuple[Any, int]:
+    """The released form of `find_model`: 0 for an encoder, and 1 for a scorer of similarity."""
+    model, kind = find_model(name)
+    return model, int(kind == "similarity")

@@ -2,7 +2,8 @@
 
 import inspect
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Literal
 
 import numpy as np
 from tqdm import tqdm
@@ -10,118 +11,174 @@ from tqdm import tqdm
 from phrasesim.arrays import Matrix, Vector
 from phrasesim.errors import InputError
 from phrasesim.evaluation.stored import StoredScores
+from phrasesim.io.hub import Pretrained
 from phrasesim.models import Composer, by_distance
-from phrasesim.stats import FLOAT32_TOLERANCE, TIE_TOLERANCE
+from phrasesim.spaces.missing import ignore_missing_words
+from phrasesim.stats import FLOAT32_TOLERANCE  # noqa: F401 (released)
 from phrasesim.text.tokens import tokenize
+
+Kind = Literal["encoder", "similarity", "distance"]
 
 _PROBES = 4
 
 
-class Subject:
-    """The model under test. `sign` is 0 for an encoder, 1 for a similarity, -1 for a distance."""
+@dataclass(frozen=True)
+class Settings:
+    """How every model of a run is called. `measure` compares an encoder's vectors."""
 
-    def __init__(
-        self, model: Any, sign: int, measure: str, batch_size: int, progress: bool
-    ) -> None:
-        self.model, self.sign = model, sign
-        self.tolerance = TIE_TOLERANCE
-        self._call = model if sign else getattr(model, "encode", model)
-        self._score = self._judge if sign else by_distance(self._encode, measure)
-        self._batch_size, self._progress = batch_size, progress
-        self._known: dict[Any, Any] = {}
-        _check_signature(self._call, sign)
+    measure: str = "cosine"
+    batch_size: int = 64
+    progress: bool = False
+
+    def __post_init__(self) -> None:
+        if self.batch_size < 1:
+            raise InputError("batch_size must be at least 1")
+
+
+class CheckedModel:
+    """The model under test, as a scorer for which higher means more similar.
+
+    An encoder goes through `by_distance`, as in the experiments. Scores keep the model's own
+    precision, from which `stats.midranks` knows what counts as a tie.
+    """
+
+    def __init__(self, model: Any, kind: Kind, settings: Settings) -> None:
+        self.model, self.kind, self._settings = model, kind, settings
+        self._call = getattr(model, "encode", model) if kind == "encoder" else model
+        self._by_distance = by_distance(self._encode, settings.measure)
+        self._outputs: dict[Any, Any] = {}
+        _check_callable(self._call, kind)
 
     def score(self, first: Sequence[str], second: Sequence[str]) -> Vector:
         """A similarity for each pair, whichever kind of model this is."""
-        return self._score(first, second)
+        with ignore_missing_words():  # they are counted, and reported once a task
+            if self.kind == "encoder":
+                return self._by_distance(first, second)
+            pairs = list(zip(first, second, strict=True))
+            scores = np.array(self._once_each(self._score_batch, pairs))
+        return -scores if self.kind == "distance" else scores
 
     def missing(self, phrases: Sequence[str]) -> list[str]:
-        """The words that the model says it lacks; else those of the phrases it encodes as zero."""
+        """The words that the model says it lacks; else those of the phrases it encoded as zero."""
         if hasattr(self.model, "missing_words"):
             return list(self.model.missing_words(phrases))
-        blank = [] if self.sign else [p for p in phrases if not self._known[p].any()]
-        return [word for phrase in blank for word in tokenize(phrase)]
+        if self.kind != "encoder":
+            return []
+        blank = [phrase for phrase in phrases if not self._outputs[phrase].any()]
+        return tokenize(" ".join(blank))
 
     def check_direction(self, phrases: Sequence[str]) -> None:
         """Refuse a scorer that finds each phrase less like itself than like another."""
-        if not self.sign or isinstance(self.model, StoredScores):
+        if self.kind == "encoder" or isinstance(self.model, StoredScores | Pretrained):
             return
-        probes = list(phrases[:: max(len(phrases) // _PROBES, 1)][:_PROBES])
-        if (self.score(probes, probes) < self.score(probes, probes[1:] + probes[:1])).all():
-            given, other = ("similarity", "distance")[:: self.sign]
+        step = max(len(phrases) // _PROBES, 1)
+        probes = list(phrases[::step][:_PROBES])
+        with_itself = self.score(probes, probes)
+        with_the_next = self.score(probes, probes[1:] + probes[:1])
+        if (with_itself < with_the_next).all():
+            other = "distance" if self.kind == "similarity" else "similarity"
             raise InputError(
-                f"this {given} makes a phrase less like itself than like another phrase: "
+                f"this {self.kind} makes a phrase less like itself than like another phrase: "
                 f"pass it as {other}="
             )
 
     def _encode(self, phrases: Sequence[str]) -> Matrix:
-        def encode(batch: list[str]) -> Matrix:
-            # Only our own models read the tree that a phrase may carry.
-            ours = isinstance(self.model, Composer)
-            return self._checked(self._call(batch if ours else list(map(str, batch))), batch, 2)
-
-        vectors = self._once(encode, phrases, len)
-        if len(widths := {len(vector) for vector in vectors}) > 1:
-            raise InputError(f"the encoder gave vectors of different lengths: {sorted(widths)}")
+        vectors = self._once_each(self._encode_batch, phrases)
+        lengths = {len(vector) for vector in vectors}
+        if len(lengths) > 1:
+            raise InputError(f"the encoder gave vectors of different lengths: {sorted(lengths)}")
         return np.array(vectors)
 
-    def _judge(self, first: Sequence[str], second: Sequence[str]) -> Vector:
-        def judge(batch: list[tuple[str, str]]) -> Vector:
-            return self._checked(self._call(*map(list, zip(*batch, strict=True))), batch, 1)
+    def _encode_batch(self, phrases: list[str]) -> Matrix:
+        if not isinstance(self.model, Composer):  # only ours read the tree that a phrase may carry
+            phrases = [str(phrase) for phrase in phrases]
+        return _checked(self._call(phrases), phrases, self.kind)
 
-        pairs = list(zip(first, second, strict=True))
-        return self.sign * np.array(self._once(judge, pairs, lambda p: len("".join(p))))
+    def _score_batch(self, pairs: list[tuple[str, str]]) -> Vector:
+        first, second = zip(*pairs, strict=True)
+        return _checked(self._call(list(first), list(second)), pairs, self.kind)
 
-    def _once(self, compute: Callable, inputs: Sequence[Hashable], size: Callable) -> list:
+    def _once_each(self, compute: Callable[[list], Matrix], inputs: Sequence[Hashable]) -> list:
+        new = [x for x in dict.fromkeys(inputs) if x not in self._outputs]
         # Inputs of like length share a batch, so that a transformer pads little.
-        new = sorted((x for x in dict.fromkeys(inputs) if x not in self._known), key=size)
-        starts = range(0, len(new), self._batch_size)
-        for start in tqdm(starts, "scoring", unit="batch", delay=3, disable=not self._progress):
-            batch = new[start : start + self._batch_size]
-            self._known.update(zip(batch, compute(batch), strict=True))
-        return [self._known[x] for x in inputs]
-
-    def _checked(self, output: Any, batch: list, ndim: int) -> Matrix:
-        who, row = ("scorer", "one number a pair") if self.sign else ("encoder", "one row a phrase")
-        if hasattr(output, "detach"):
-            output = output.detach().cpu().float()
-        try:
-            array = np.asarray(output.toarray() if hasattr(output, "toarray") else output)
-            if array.dtype in (np.float16, np.float32):
-                self.tolerance = FLOAT32_TOLERANCE
-            array = array.astype(
-                np.float32 if array.dtype in (np.float16, np.float32) else float,
-                casting="same_kind",
-            )
-            finite = np.isfinite(array)
-        except (TypeError, ValueError) as error:
-            raise InputError(f"the {who} must give an array of numbers, {row}: {error}") from error
-        if array.ndim != ndim or len(array) != len(batch) or not array.size:
-            raise InputError(
-                f"the {who} gave an array of shape {array.shape} for a list of {len(batch)}: "
-                f"it must give {row}"
-            )
-        if not (good := finite.reshape(len(batch), -1).all(axis=1)).all():
-            raise InputError(f"the {who} gave NaN or infinity for {batch[good.argmin()]!r}")
-        return array
+        new.sort(key=lambda phrase_or_pair: len("".join(phrase_or_pair)))  # type: ignore[arg-type]
+        size, quiet = self._settings.batch_size, not self._settings.progress
+        batches = [new[start : start + size] for start in range(0, len(new), size)]
+        for batch in tqdm(batches, "scoring", unit="batch", delay=3, disable=quiet):
+            self._outputs.update(zip(batch, compute(batch), strict=True))
+        return [self._outputs[x] for x in inputs]
 
 
-def _check_signature(call: Any, sign: int) -> None:
+def takes_lists(function: Callable, count: int) -> bool:
+    """Whether `function` can be called with that many arguments."""
+    try:
+        inspect.signature(function).bind(*[[]] * count)
+    except TypeError:
+        return False
+    except ValueError:  # compiled functions may have no signature
+        pass
+    return True
+
+
+def _check_callable(call: Any, kind: Kind) -> None:
+    if hasattr(call, "state_dict") and hasattr(call, "config"):
+        raise InputError(
+            f"a {type(call).__name__} cannot be called on phrases: give its name or folder, as "
+            "NAME for an encoder, judge:NAME for a language model, or cross-encoder:NAME"
+        )
     if not callable(call):
         raise InputError(
             f"a model must be a function or have an encode method, and {type(call).__name__} is "
             "neither (word vectors go in vectors=)"
         )
-    try:
-        signature = inspect.signature(call)
-    except ValueError:  # compiled functions may have none
-        return
-    try:
-        signature.bind(*[[]] * (2 if sign else 1))
-    except TypeError:
+    if kind == "encoder" and not takes_lists(call, 1):
+        raise InputError(
+            "an encoder takes one list of phrases; a scorer of pairs goes in similarity= "
+            "or distance=, to say which way it runs"
+        )
+    if kind != "encoder" and not takes_lists(call, 2):
         raise InputError(
             "a scorer takes two lists of phrases; an encoder goes in as the first argument"
-            if sign
-            else "an encoder takes one list of phrases; a scorer of pairs goes in similarity= "
-            "or distance=, to say which way it runs"
-        ) from None
+        )
+
+
+def _as_floats(output: Any) -> Matrix:
+    """A tensor, a sparse matrix or a list as an array. Single precision stays single."""
+    if hasattr(output, "detach"):
+        output = output.detach().cpu().float()
+    if hasattr(output, "toarray"):
+        output = output.toarray()
+    array = np.asarray(output)
+    precision = np.float32 if array.dtype in (np.float16, np.float32) else np.float64
+    return array.astype(precision, casting="same_kind")
+
+
+def _checked(output: Any, batch: list, kind: Kind) -> Matrix:
+    if kind == "encoder":
+        who, wanted, dimensions = "encoder", "one row a phrase", 2
+    else:
+        who, wanted, dimensions = "scorer", "one number a pair", 1
+    try:
+        array = _as_floats(output)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"the {who} must give an array of numbers, {wanted}: {error}") from error
+    if array.ndim != dimensions or len(array) != len(batch) or not array.size:
+        raise InputError(
+            f"the {who} gave an array of shape {array.shape} for a list of {len(batch)}: "
+            f"it must give {wanted}"
+        )
+    finite = np.isfinite(array).reshape(len(batch), -1).all(axis=1)
+    if not finite.all():
+        raise InputError(f"the {who} gave NaN or infinity for {batch[finite.argmin()]!r}")
+    return array
+
+
+class Subject(CheckedModel):
+    """The released form: `sign` is 0 for an encoder, 1 for a similarity, -1 for a distance."""
+
+    def __init__(
+        self, model: Any, sign: int, measure: str, batch_size: int, progress: bool
+    ) -> None:
+        kinds: dict[int, Kind] = {0: "encoder", 1: "similarity", -1: "distance"}
+        super().__init__(model, kinds[sign], Settings(measure, batch_size, progress))
+        self.sign = sign

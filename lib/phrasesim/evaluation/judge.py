@@ -14,6 +14,7 @@ from phrasesim.arrays import Matrix, Vector
 from phrasesim.errors import InputError, require
 from phrasesim.evaluation.prompt import PROMPTS, Prompt, load_prompt
 from phrasesim.io.hub import Pretrained, load_pretrained, model_kind
+from phrasesim.models.scorers import pairwise
 
 #: Each row of a batch holds its own copy of the cached opening.
 _ROWS = 32
@@ -31,7 +32,8 @@ class Judge(Pretrained):
         self.prompt = prompt if isinstance(prompt, Prompt) else load_prompt(prompt)
         kind = model_kind(repository)
         if kind not in ("causal", "encoder-decoder"):
-            raise InputError(f"{repository} writes no text, so it cannot be a judge")
+            use = f"cross-encoder:{repository}" if kind == "cross-encoder" else repository
+            raise InputError(f"{repository} writes no text, so it cannot be a judge: use {use}")
         library = require("transformers", "modern")
         self._torch = require("torch", "modern")
         self._causal = kind == "causal"
@@ -45,6 +47,7 @@ class Judge(Pretrained):
         self._openings: dict[tuple[int, ...], Any] = {}
         self._on_answers: list[float] = []
 
+    @pairwise
     def __call__(self, first: Sequence[str], second: Sequence[str]) -> Vector:
         questions = [*map(self.tokens, first, second), *map(self.tokens, second, first)]
         log_p = self.answer_log_probabilities(questions)

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from phrasesim.arrays import Vector
-from phrasesim.errors import require
-from phrasesim.io.hub import MINILM, MPNET, Pretrained, SentenceEncoder, load_pretrained
+from phrasesim.errors import InputError, require
+from phrasesim.io.hub import MINILM, MPNET, Pretrained, SentenceEncoder, load_pretrained, model_kind
+from phrasesim.models.scorers import pairwise
 
 QUESTION = "Sentence 1: {}\nSentence 2: {}\nDo these two sentences mean the same thing? Yes or no?"
 
 
-class _Judge(Pretrained):
+class _PairReader(Pretrained):
     """A model that reads both phrases at once."""
 
     architecture: str
@@ -22,7 +23,7 @@ class _Judge(Pretrained):
         library = require("transformers", "modern")
         self._tokenizer = load_pretrained(library.AutoTokenizer.from_pretrained, repository)
         self._model = load_pretrained(
-            getattr(library, self.architecture).from_pretrained, repository
+            getattr(library, self.architecture).from_pretrained, repository, dtype="float32"
         )
 
     def _logits(self, *texts: Sequence[str], **inputs: Any) -> Any:
@@ -33,23 +34,46 @@ class _Judge(Pretrained):
             return self._model(**batch, **inputs).logits
 
 
-class Entailment(_Judge):
+class Entailment(_PairReader):
     """The log-odds that the first phrase entails the second."""
 
     architecture = "AutoModelForSequenceClassification"
 
+    @pairwise
     def __call__(self, first: Sequence[str], second: Sequence[str]) -> Vector:
         logits = self._logits(first, second).numpy()
-        labels = {name.lower(): at for name, at in self._model.config.label2id.items()}
+        labels = {name.lower(): at for at, name in self._model.config.id2label.items()}
         others = np.delete(logits, labels["entailment"], axis=1)
         return logits[:, labels["entailment"]] - np.logaddexp.reduce(others, axis=1)
 
 
-class Instructed(_Judge):
+class CrossEncoder(Entailment):
+    """A classifier of pairs: its one output, or else the log-odds of its label "entailment"."""
+
+    def __init__(self, repository: str) -> None:
+        if model_kind(repository) != "cross-encoder":
+            raise InputError(f"{repository} is no classifier of pairs: leave out cross-encoder:")
+        super().__init__(repository)
+        labels = [name.lower() for name in self._model.config.id2label.values()]
+        if len(labels) > 1 and "entailment" not in labels:
+            raise InputError(
+                f"none of the labels of {repository} is a similarity ({', '.join(labels)}): "
+                "write a function of two lists of phrases, and pass it as similarity="
+            )
+
+    @pairwise
+    def __call__(self, first: Sequence[str], second: Sequence[str]) -> Vector:
+        if self._model.config.num_labels == 1:
+            return self._logits(first, second).numpy()[:, 0]
+        return super().__call__(first, second)
+
+
+class Instructed(_PairReader):
     """The log-odds of "yes" against "no", when an encoder-decoder is asked `QUESTION`."""
 
     architecture = "AutoModelForSeq2SeqLM"
 
+    @pairwise
     def __call__(self, first: Sequence[str], second: Sequence[str]) -> Vector:
         start = require("torch", "modern").full(
             (len(first), 1), self._model.config.decoder_start_token_id

@@ -2,15 +2,29 @@
 
 from functools import partial
 
+import numpy as np
 import pandas as pd
 
-from phrasesim.stats import Estimate, midranks, redraw, weighted_spearman
+from phrasesim.datasets.benchmarks import sentence_groups
+from phrasesim.stats import Estimate, Redrawn, midranks, redraw, weighted_spearman
 
 RESAMPLES = 1000
 
 
-def correlation(scored: pd.DataFrame, seed: int = 0) -> Estimate:
+def grouped(pairs: pd.DataFrame) -> pd.DataFrame:
+    """Add the `group` that shared sentences link, unless one chain holds most of the pairs."""
+    groups = sentence_groups(pairs)
+    if np.bincount(groups).max() > len(pairs) / 2:
+        groups = np.arange(len(pairs))
+    return pairs.assign(group=groups)
+
+
+def redrawn_rho(scored: pd.DataFrame, seed: int = 0) -> Redrawn:
     """Spearman's rho of `similarity` with `score`. The bootstrap redraws each `group` whole."""
     ranks = midranks(scored["similarity"].to_numpy())
     rho = partial(weighted_spearman, ranks, scored["score"].to_numpy())
-    return redraw(rho, scored["group"].to_numpy(), seed=seed, resamples=RESAMPLES).estimate
+    return redraw(rho, scored["group"].to_numpy(), seed=seed, resamples=RESAMPLES)
+
+
+def correlation(scored: pd.DataFrame, seed: int = 0) -> Estimate:
+    return redrawn_rho(scored, seed).estimate

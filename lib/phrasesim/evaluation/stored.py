@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import pandas as pd
 from phrasesim.arrays import Vector
 from phrasesim.errors import InputError
 from phrasesim.files import DATA, atomic
+from phrasesim.models.scorers import pairwise
 from phrasesim.spaces.modelfile import Record
 
 FORMAT_VERSION = 1
@@ -30,6 +32,14 @@ def write_scores(path: Path, record: Record, scored: pd.DataFrame) -> None:
         scratch.write_bytes(f"{json.dumps(contents, indent=0)}\n".encode())
 
 
+def shipped_scores() -> list[str]:
+    return sorted(path.stem for path in SCORES.glob("*.json"))
+
+
+class NotStoredError(InputError):
+    """A file of scores lacks a pair."""
+
+
 class StoredScores:
     """A scorer that looks its answers up: a shipped file by its name, or any by its path."""
 
@@ -38,14 +48,41 @@ class StoredScores:
         self._path = shipped if isinstance(name, str) and shipped.is_file() else Path(name)
         try:
             self.record = json.loads(self._path.read_bytes())
-            self._scores, version = self.record.pop("scores"), self.record["format_version"]
-        except (OSError, ValueError, KeyError, TypeError) as error:
+            version = self.record["format_version"]
+            is_newer = version > FORMAT_VERSION
+        except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
             raise InputError(f"{name} is not a readable file of stored scores") from error
-        if version > FORMAT_VERSION:
+        if is_newer:
             raise InputError(f"{name} has format version {version}: upgrade phrasesim to open it")
+        self._scores = self.record.pop("scores", None)
+        if not isinstance(self._scores, dict) or not all(map(_is_score, self._scores.values())):
+            raise InputError(f"{name} is damaged: its scores are not a number for each pair")
 
+    @pairwise
     def __call__(self, first: Sequence[str], second: Sequence[str]) -> Vector:
-        for pair in zip(first, second, strict=True):
-            if _fingerprint(*pair) not in self._scores:
-                raise InputError(f"{self._path.name} holds no score for {pair}")
-        return np.array([self._scores[pair] for pair in map(_fingerprint, first, second)])
+        scores = []
+        for pair in zip(map(str, first), map(str, second), strict=True):
+            score = self._scores.get(_fingerprint(*pair))
+            if score is None:
+                raise NotStoredError(
+                    f"{self._path.name} holds no score for {pair}: it has only the pairs of the "
+                    "tasks that `phrasesim score` was given"
+                )
+            scores.append(score)
+        # What counts as a tie depends on the precision that the model had.
+        return np.array(scores, "float32" if self.record.get("precision") == "float32" else float)
+
+
+def stored_judges(prompt: str) -> dict[str, StoredScores]:
+    """The shipped judges that were asked `prompt`, smallest first, by size: `135M`, `1.7B`."""
+    judges = [StoredScores(path) for path in SCORES.glob(f"judge-*-{prompt}.json")]
+    judges.sort(key=lambda judge: judge.record["parameters"])
+    return {_size(judge.record["parameters"]): judge for judge in judges}
+
+
+def _size(weights: int) -> str:
+    return f"{weights / 1e9:.1f}B" if weights >= 1e9 else f"{5 * round(weights / 5e6)}M"
+
+
+def _is_score(value: object) -> bool:
+    return isinstance(value, int | float) and abs(value) <= sys.float_info.max

@@ -1,5 +1,6 @@
 """Other people's models, from the Hugging Face hub or a folder, behind the `modern` extra."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -8,7 +9,7 @@ from typing import Any, Literal
 
 from phrasesim.arrays import Matrix
 from phrasesim.datasets.sources import is_offline
-from phrasesim.errors import DataUnavailableError, InputError, require
+from phrasesim.errors import DataUnavailableError, InputError, PhrasesimWarning, require
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 MPNET = "sentence-transformers/all-mpnet-base-v2"
@@ -31,6 +32,9 @@ def load_pretrained(loader: Any, repository: str, **options: Any) -> Any:
 
 def model_kind(repository: str) -> ModelKind:
     """What a transformer was made for, from its configuration alone."""
+    folder = Path(repository)
+    if folder.is_dir() and not (folder / "config.json").is_file():
+        raise InputError(f"the folder {repository} holds no model: it has no config.json")
     library = require("transformers", "modern")
     config = load_pretrained(library.AutoConfig.from_pretrained, repository)
     architecture = "".join(config.architectures or [])
@@ -41,6 +45,42 @@ def model_kind(repository: str) -> ModelKind:
     if architecture.endswith(("ForCausalLM", "LMHeadModel")):
         return "causal"
     return "encoder"
+
+
+def _made_for_sentence_transformers(repository: str) -> bool:
+    if Path(repository).is_dir():
+        return (Path(repository) / "modules.json").is_file()
+    hub = require("huggingface_hub", "modern")
+    try:
+        load_pretrained(hub.hf_hub_download, repository, filename="modules.json")
+    except DataUnavailableError:
+        return False
+    return True
+
+
+def _check_is_encoder(repository: str) -> None:
+    """sentence-transformers would average any model's last layer, and say nothing."""
+    declared = _made_for_sentence_transformers(repository)
+    try:
+        kind = model_kind(repository)
+    except (InputError, DataUnavailableError):
+        if declared:  # such a model need not be a transformer
+            return
+        raise
+    if kind == "cross-encoder":
+        raise InputError(
+            f"{repository} is a cross-encoder, which gives a phrase no vector: "
+            f"use cross-encoder:{repository}"
+        )
+    if kind == "causal" and not declared:
+        raise InputError(
+            f"{repository} is a causal language model, not an encoder: use judge:{repository}"
+        )
+    if kind == "encoder-decoder" and not declared:
+        message = (
+            f"{repository} is scored by its mean hidden state; judge:{repository} would ask it"
+        )
+        warnings.warn(message, PhrasesimWarning, stacklevel=2)
 
 
 @dataclass
@@ -55,7 +95,8 @@ class Pretrained:
         if Path(self.repository).is_dir():
             return ""
         hub = require("huggingface_hub", "modern")
-        return Path(hub.try_to_load_from_cache(self.repository, "config.json")).parent.name
+        config = hub.try_to_load_from_cache(self.repository, "config.json")
+        return Path(config).parent.name if isinstance(config, str) else ""
 
     @property
     def record(self) -> dict[str, Any]:
@@ -69,6 +110,7 @@ class SentenceEncoder(Pretrained):
 
     def __init__(self, repository: str) -> None:
         super().__init__(repository)
+        _check_is_encoder(repository)
         library = require("sentence_transformers", "modern")
         self._model = load_pretrained(library.SentenceTransformer, repository)
 

@@ -1,0 +1,173 @@
+"""Several models on the same pairs, each with its paired difference from the first."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.stats import t
+from statsmodels.stats.multitest import multipletests
+
+from phrasesim.errors import InputError, PhrasesimError
+from phrasesim.evaluation.catalog import Entry, names_a_judge
+from phrasesim.evaluation.intake import Settings, takes_lists
+from phrasesim.evaluation.scoring import score_pairs
+from phrasesim.evaluation.selection import OwnData, Table, Tasks, select, skipping
+from phrasesim.evaluation.tasks import Score
+from phrasesim.evaluation.vectors import holds_vectors
+from phrasesim.files import atomic
+from phrasesim.stats import Redrawn
+
+COLUMNS = [
+    *("task", "subset", "metric", "model", "value", "low", "high"),
+    *("difference", "difference_low", "difference_high", "p"),
+]
+PLOT_FORMATS = (".png", ".svg", ".pdf")
+
+
+def compare(
+    models: Mapping[str, Any] | Sequence[str],
+    *,
+    prompt: str | Path | None = None,
+    tasks: Tasks = None,
+    pairs: Table | None = None,
+    columns: str | Sequence[str | int] | None = None,
+    stimuli: Table | None = None,
+    rankings: Table | None = None,
+    ranking_task: str | None = None,
+    survey: str | None = None,
+    skip_invalid: bool = False,
+    measure: str = "cosine",
+    plot: str | Path | None = None,
+    batch_size: int = 64,
+    progress: bool = False,
+) -> pd.DataFrame:
+    """Test two or more models on the same pairs. Other arguments are as for `evaluate`.
+
+    Args:
+        models: A name for each model, or a list of the names that `evaluate` knows. A model is an
+            encoder, a scorer for which higher is more similar, word vectors to be summed, a name,
+            or a dict of `evaluate`'s arguments, such as `{"distance": f}`.
+        plot: A `.png`, `.svg` or `.pdf` file to draw the result in.
+
+    Returns:
+        A table of `task`, `subset`, `metric`, `model`, `value`, `low`, `high`, `difference`,
+        `difference_low`, `difference_high` and `p`. A difference is the model's value less the
+        first model's, under the same bootstrap draws. `p` is two-sided, from the difference over
+        its bootstrap standard error, with Holm's correction for all the differences in the table.
+    """
+    entries = _entries(models, prompt)
+    settings = Settings(measure, batch_size, progress)
+    own = OwnData(pairs, columns, stimuli, rankings, ranking_task, survey, skip_invalid)
+    if plot is not None:
+        given = [value for entry in entries.values() for value in vars(entry).values()]
+        _check_plot(Path(plot), [*given, pairs, stimuli, rankings])
+    chosen, optional = select(tasks, own)
+
+    # One model is in memory at a time. A task that one cannot do is left out for all.
+    scores: dict[str, dict[str, list[Score]]] = {task: {} for task in chosen}
+    for name, entry in entries.items():
+        with _naming(name):
+            tested = entry.load(chosen, settings)
+        for task in list(scores):
+            with skipping(task, optional), _naming(name):
+                scored = score_pairs(tested, chosen[task], f"{name} on {task}")
+                scores[task][name] = list(chosen[task].scores(scored["similarity"]))
+            if name not in scores[task]:
+                del scores[task]
+        del tested
+
+    rows = [(task, *row) for task, by_model in scores.items() for row in _differences(by_model)]
+    table = pd.DataFrame(rows, columns=COLUMNS)
+    tests = table["p"].notna()
+    if tests.any():
+        table.loc[tests, "p"] = multipletests(table["p"][tests], method="holm")[1]
+    if plot is not None:
+        _save_figure(table, Path(plot))
+    return table
+
+
+def _entries(models: Mapping[str, Any] | Sequence[str], prompt: Any) -> dict[str, Entry]:
+    if not isinstance(models, Mapping):
+        if not isinstance(models, list | tuple) or not all(isinstance(m, str) for m in models):
+            raise InputError("give the models as {name: model}, or as a list of their names")
+        for name, times in Counter(models).items():
+            if times > 1:
+                raise InputError(f"the model {name} is named twice")
+        models = {name: name for name in models}
+    if len(models) < 2:
+        raise InputError("a comparison needs two models or more; evaluate tests one")
+    if prompt is not None and not any(map(names_a_judge, models.values())):
+        raise InputError("a prompt needs a model of the form judge:NAME")
+    entries = {}
+    for name, model in models.items():
+        with _naming(name):
+            entries[str(name)] = _entry(model, prompt)
+    return entries
+
+
+def _entry(model: Any, prompt: Any) -> Entry:
+    if isinstance(model, str | Path):
+        return Entry(model, prompt=prompt if names_a_judge(model) else None)
+    if isinstance(model, dict) and set(model) <= {field.name for field in fields(Entry)}:
+        return Entry(**model)
+    if hasattr(model, "encode"):
+        return Entry(model)
+    if callable(model):
+        return Entry(model) if takes_lists(model, 1) else Entry(similarity=model)
+    return Entry(vectors=model) if holds_vectors(model) else Entry(model)
+
+
+@contextmanager
+def _naming(model: str) -> Iterator[None]:
+    """Say which of the models an error is about, and word `evaluate`'s advice for `compare`."""
+    try:
+        yield
+    except PhrasesimError as error:
+        message = str(error)
+        for kind in ("similarity", "distance"):
+            message = message.replace(f"pass it as {kind}=", f"pass it as {{{kind!r}: model}}")
+        if "/" not in str(model) or model not in message:  # a path is named by its own errors
+            message = f"{model}: {message}"
+        raise type(error)(message) from error
+
+
+def _differences(scores: dict[str, list[Score]]) -> Iterator[tuple]:
+    """For each of a task's metrics, a row a model."""
+    reference, *others = scores
+    for at, (subset, metric, first, n) in enumerate(scores[reference]):
+        yield subset, metric, reference, *first.estimate, np.nan, np.nan, np.nan, np.nan
+        for name in others:
+            score = scores[name][at][2]
+            gap = score - first
+            yield subset, metric, name, *score.estimate, *gap.estimate, _p_value(gap, n)
+
+
+def _p_value(gap: Redrawn, n: int) -> float:
+    # Counting replicates beyond 0 would give nothing under 2/1000, too coarse to correct.
+    replicates = gap.replicates[np.isfinite(gap.replicates)]
+    if np.isnan(gap.value) or len(replicates) < 2:
+        return np.nan
+    standard_error = max(replicates.std(ddof=1), 1e-12)
+    return float(2 * t.sf(abs(round(gap.value, 12)) / standard_error, n - 1))
+
+
+def _check_plot(plot: Path, inputs: list[Any]) -> None:
+    """Refuse before the models run, which may take long."""
+    names = [str(given) for given in inputs if isinstance(given, str | Path)]
+    files = [Path(part).expanduser() for name in names for part in (name, name.partition(":")[2])]
+    if plot.is_file() and any(file.is_file() and file.samefile(plot) for file in files):
+        raise InputError(f"{plot} is one of the inputs, and the figure would replace it")
+    if plot.suffix.lower() not in PLOT_FORMATS or plot.is_dir():
+        raise InputError(f"the figure {plot} must be a file that ends in {', '.join(PLOT_FORMATS)}")
+
+
+def _save_figure(table: pd.DataFrame, path: Path) -> None:
+    from phrasesim.report.plots.comparison import save_differences
+
+    with atomic(path) as scratch:
+        save_differences(table, scratch, path.suffix[1:].lower())

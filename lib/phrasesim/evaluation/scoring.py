@@ -1,0 +1,154 @@
+"""One model through any benchmarks."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from phrasesim.arrays import Vector
+from phrasesim.evaluation.catalog import Entry
+from phrasesim.evaluation.compositions import TensorProduct
+from phrasesim.evaluation.intake import CheckedModel, Settings
+from phrasesim.evaluation.selection import OwnData, Table, Tasks, select, skipping, warn
+from phrasesim.evaluation.tasks import Benchmark
+from phrasesim.evaluation.tuning import CrossValidated
+from phrasesim.models import Scorer
+from phrasesim.stats import midranks
+from phrasesim.text.tokens import words_to_look_up
+
+COLUMNS = ["task", "subset", "metric", "value", "low", "high", "n", "coverage"]
+#: Every table of pairs starts with these. Its tasks add what else their summaries rest on.
+ITEM_COLUMNS = [
+    *("task", "subset", "item", "condition", "half"),
+    *("phrase1", "phrase2", "human", "similarity"),
+]
+
+Tested = CheckedModel | CrossValidated
+
+
+def evaluate(
+    model: Any = None,
+    *,
+    similarity: Scorer | None = None,
+    distance: Scorer | None = None,
+    vectors: Any = None,
+    compose: Any = None,
+    prompt: str | Path | None = None,
+    tasks: Tasks = None,
+    pairs: Table | None = None,
+    columns: str | Sequence[str | int] | None = None,
+    stimuli: Table | None = None,
+    rankings: Table | None = None,
+    ranking_task: str | None = None,
+    survey: str | None = None,
+    skip_invalid: bool = False,
+    measure: str = "cosine",
+    per_item: bool = False,
+    batch_size: int = 64,
+    progress: bool = False,
+) -> pd.DataFrame:
+    """Test a model against people's judgements. Give it in exactly one of the first four ways.
+
+    Args:
+        model: An encoder: a function from a list of phrases to a row of numbers for each, or an
+            object with such an `encode` method. Or a name, such as `"scene"` or `"judge:NAME"`.
+        similarity: A function from two lists of phrases to a number for each pair, which is
+            higher for the more similar.
+        distance: The same, but lower for the more similar.
+        vectors: Word vectors: a file, a shipped space's name, a `Space`, or a mapping from words.
+        compose: How `vectors` combine: `"sum"` (the default), `"product"`, `"syntactic_sum"`,
+            `"syntactic_product"`, `"tensor"`, `"convolution"`, or a network. `"weighted_sum"` and
+            `"dilation"` choose their parameter by cross-validation; `"dilation=4"` fixes it.
+        prompt: A judge's question: `"same"` (the default), `"similar"`, `"scale"`, or a file.
+        tasks: Any of `"ranking"`, `"phrases"`, `"paraphrase"`, `"sts3k"`, `"gs2011"`, `"ks2013"`,
+            `"sick"` and `"stsb"`, or what `load_tasks` gave. By default, your own `pairs` and
+            `stimuli` if there are any, and otherwise those of the first four that are within reach.
+        pairs: A file or table with `phrase1`, `phrase2` and `score`, higher for more similar.
+        columns: Which three columns of `pairs` those are, by name or by number from 1.
+        stimuli: A file or table of slots or phrases, for the ranking task in place of the paper's.
+        rankings: A file, folder or table of people's rankings, in place of the two cohorts'.
+        ranking_task: `"similarity"` or `"transformation"`, if `rankings` hold both.
+        survey: A survey's code or `"all"`, if `rankings` come from several.
+        skip_invalid: Set faulty trials of `rankings` aside.
+        measure: How an encoder's vectors are compared: `"cosine"`, `"euclidean"` or
+            `"correlation"`.
+        per_item: Return each pair with its `similarity` instead of the summary, and with all that
+            the summary is computed from: the single `ratings` of a pair of phrases, each cohort's
+            mean rank, the `predicted` rank or label, and the `group` that the bootstrap redraws.
+        batch_size: How many phrases or pairs the model gets at a time.
+        progress: Show a progress bar.
+
+    Returns:
+        A table of `task`, `subset`, `metric`, `value`, `low`, `high`, `n` and `coverage`.
+        Baselines and ceilings are metrics too, such as `rho_baseline`.
+
+    Raises:
+        PhrasesimError: If the model gives a wrong shape or a NaN, or a task that you named is
+            out of reach. Missing words and constant scores give a `PhrasesimWarning`.
+    """
+    entry = Entry(model, similarity, distance, vectors, compose, prompt)
+    settings = Settings(measure, batch_size, progress)
+    own = OwnData(pairs, columns, stimuli, rankings, ranking_task, survey, skip_invalid)
+    chosen, optional = select(tasks, own)
+    tested = entry.load(chosen, settings)
+
+    tables = []
+    for name, task in chosen.items():
+        with skipping(name, optional):
+            scored = score_pairs(tested, task, name)
+            table = _items(task, scored) if per_item else _summary(tested, task, scored)
+            tables.append(table.assign(task=name))
+    table = pd.concat(tables, ignore_index=True)
+    leading = ITEM_COLUMNS if per_item else COLUMNS
+    return table.reindex(columns=[*leading, *table.columns.drop(leading, errors="ignore")])
+
+
+def score_pairs(tested: Tested, task: Benchmark, name: str) -> dict[str, Vector]:
+    """Each pair's `similarity`, and any chosen `parameter`. Warnings begin with `name`."""
+    if isinstance(tested, CrossValidated):
+        similarity, parameter = tested.score(task)
+        scored = {"similarity": similarity, "parameter": parameter}
+    else:
+        similarity = tested.score(task.first, task.second)
+        scored = {"similarity": similarity}
+        if isinstance(tested.model, TensorProduct) and not similarity.all():
+            zeros = np.sum(similarity == 0)
+            warn(f"{name}: {zeros} pair(s) score 0, as do any that differ in their number of words")
+
+    missing = Counter(tested.missing(task.phrases()))
+    if missing:
+        examples = ", ".join(word for word, _ in missing.most_common(5))
+        warn(f"{name}: the model lacks {len(missing)} distinct word(s), such as {examples}")
+    for subset, rows in task.about.groupby("subset").indices.items():
+        if not np.ptp(midranks(similarity[rows])):
+            warn(f"{name} ({subset}): the scores are constant, so they can correlate with nothing")
+            similarity[rows] = similarity[rows[0]]
+    return scored
+
+
+def _items(task: Benchmark, scored: dict[str, Vector]) -> pd.DataFrame:
+    first, second = list(map(str, task.first)), list(map(str, task.second))
+    table = task.about.assign(phrase1=first, phrase2=second, **scored)
+    if task.predict:
+        table["predicted"] = task.predict(scored["similarity"])
+    return table
+
+
+def _summary(tested: Tested, task: Benchmark, scored: dict[str, Vector]) -> pd.DataFrame:
+    coverage = {
+        subset: _coverage(tested, task.phrases(rows))
+        for subset, rows in task.about.groupby("subset").indices.items()
+    }
+    by_subset: dict[str, list[tuple]] = {}
+    for subset, metric, estimate, n in task.judge(scored["similarity"]):
+        row = subset, metric, *estimate, n, coverage.get(subset, coverage.get("all"))
+        by_subset.setdefault(subset, []).append(row)
+    return pd.DataFrame([row for rows in by_subset.values() for row in rows], columns=COLUMNS[1:])
+
+
+def _coverage(tested: Tested, phrases: list[str]) -> float:
+    words = words_to_look_up(" ".join(phrases), ())
+    return 1 - len(tested.missing(phrases)) / max(len(words), 1)

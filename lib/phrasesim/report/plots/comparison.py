@@ -1,0 +1,92 @@
+"""Figures of several models' scores, from the tables of `compare`."""
+
+from pathlib import Path
+from textwrap import fill
+
+import matplotlib as mpl
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from phrasesim.report.labels import label
+from phrasesim.report.plots.style import (
+    FAINT,
+    INK,
+    MARKERS,
+    SERIES_COLORS,
+    legend_above,
+    panels,
+    use_style,
+)
+
+_METRICS = {
+    "r": "r",
+    "rho": "ρ",
+    "rho_test_half": "ρ, test half",
+    "accuracy": "accuracy, %",
+    "f1": "F1, %",
+    "mean_rank": "mean rank",
+}
+
+
+def _title(task: str, subset: str) -> str:
+    return label(task) if subset == "all" else f"{label(task)}, {label(subset)}"
+
+
+def _intervals(axes: Axes, values: pd.Series, low: pd.Series, high: pd.Series, color: str) -> None:
+    axes.hlines(range(len(values)), low, high, color)
+    axes.plot(values, range(len(values)), "o", color=color, markersize=5)
+    axes.locator_params("x", nbins=4)
+
+
+def differences(table: pd.DataFrame) -> Figure:
+    """For each measure, the models' scores beside their paired differences from the first."""
+    measures = table.groupby(["task", "subset", "metric"], sort=False)
+    names = [fill(str(name), 20) for name in table["model"].unique()]
+    lines = 1 + max(name.count("\n") for name in names)
+    figure, axes = panels(len(measures), 2, len(measures) * (1.05 + 0.26 * lines * len(names)))
+    for (key, rows), left, right in zip(measures, axes[::2], axes[1::2], strict=True):
+        task, subset, metric = map(str, key)
+        _intervals(left, rows["value"], rows["low"], rows["high"], SERIES_COLORS[0])
+        left.set_title(_title(task, subset), loc="left", parse_math=False)
+        left.set_xlabel(_METRICS.get(metric, metric))
+        left.set_yticks(range(len(names)), names, parse_math=False)
+
+        gaps = rows["difference"], rows["difference_low"], rows["difference_high"]
+        _intervals(right, *gaps, SERIES_COLORS[1])
+        right.axvline(0, color=INK, linewidth=1, zorder=0)
+        right.set_xlabel("Difference from the first")
+        right.set_yticks(range(len(names)), [""] * len(names))
+        for panel in (left, right):
+            panel.set_ylim(len(names) - 0.5, -0.5)
+    return figure
+
+
+def save_differences(table: pd.DataFrame, path: Path, file_format: str) -> None:
+    """In the book's style, which is not left on the caller's other figures."""
+    with mpl.rc_context():
+        use_style()
+        differences(table).savefig(path, format=file_format, dpi=200)
+
+
+def by_size(table: pd.DataFrame) -> Figure:
+    """A panel a subset, a line a `prompt`, and the models from left to right."""
+    subsets = table.groupby(["task", "subset", "metric"], sort=False)
+    sizes = pd.Index(table["model"].unique())
+    rows_of_panels = (len(subsets) + 1) // 2
+    figure, axes = panels(rows_of_panels, 2, 0.5 + 2.9 * rows_of_panels, sharex=True)
+    for panel, (key, rows) in zip(axes, subsets, strict=False):
+        task, subset, metric = map(str, key)
+        for number, (prompt, line) in enumerate(rows.groupby("prompt", sort=False)):
+            x = sizes.get_indexer(line["model"]) + 0.08 * (number - 1)
+            color = SERIES_COLORS[number]
+            panel.vlines(x, line["low"], line["high"], color, linewidth=1)
+            panel.plot(x, line["value"], marker=MARKERS[number], color=color, label=f"“{prompt}”")
+        panel.axhline(0, color=FAINT, zorder=0)
+        panel.set(title=_title(task, subset), ylabel=_METRICS[metric])
+        panel.set_xticks(range(len(sizes)), sizes)
+        panel.set_xlim(-0.4, len(sizes) - 0.6)
+    for panel in axes[-2:]:
+        panel.set_xlabel("Weights in the model")
+    legend_above(figure, axes[0])
+    return figure
