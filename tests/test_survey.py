@@ -1,135 +1,115 @@
-import csv
+"""Writing a survey. No browser is needed."""
+
+import json
+import re
 
 import pytest
 
-from phrasesim import load_stimuli, read_rankings
-from phrasesim.experiments.ranking import condition_means
 from phrasesim.survey import write_survey
+from phrasesim.survey.consent import consent_text
 
-pytestmark = pytest.mark.book
-
-HOSTILE = [
-    "</script><script>window.ran = 1</script>",
-    '<img src=x onerror="window.ran = 1">',
-    "=1+1 'é' $script",
-]
+SLOTS = "adjective1,noun1,preposition,adjective2,noun2\nred,cup,on,old,box\n"
 
 
-@pytest.fixture
-def start(browser, tmp_path):
-    """Opens a survey at its first item. Any error or outside request fails the test."""
-    contexts, faults = [], []
-
-    def start(path, **device):
-        contexts.append(browser.new_context(**device))
-        page = contexts[-1].new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("request", lambda r: r.url.startswith(("file:", "blob:")) or faults.append(r.url))
-        page.goto(path.as_uri())
-        page.get_by_role("button", name="I agree").click()
-        page.get_by_role("button", name="Start").click()
-        return page
-
-    yield start
-    for context in contexts:
-        context.close()
-    assert not faults
+def study_in(path):
+    return json.loads(re.search(r'json">(.*?)</script>', path.read_text("utf-8"))[1])
 
 
-def save(page, path):
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Save").click()
-    download.value.save_as(path)
-    return path
+@pytest.mark.parametrize("flag", ["--stimuli", "--consent"])
+@pytest.mark.parametrize("out", ["in.csv", "new/../in.csv", "link", "hard", "alias/in.csv"])
+def test_the_page_never_replaces_an_input(flag, out, run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    source = tmp_path / "in.csv"
+    source.write_text(SLOTS)
+    (tmp_path / "link").symlink_to(source)
+    (tmp_path / "hard").hardlink_to(source)
+    (tmp_path / "alias").symlink_to(tmp_path)
+    status, _, said = run("survey", flag, source, "--out", out)
+    assert (status, said.count("\n")) == (2, 1)
+    assert "would replace the input" in said
+    assert source.read_text() == SLOTS
 
 
-def test_a_whole_survey_reaches_the_analysis(start, stimuli, tmp_path, run):
-    assert run("survey", "--task", "transformation", "--out", tmp_path / "survey.html")[0] == 0
-    page = start(tmp_path / "survey.html")
-    phrase = stimuli.set_index(["item", "condition"])["phrase"]
-    item_of = {text: item for item, text in phrase[:, "base"].items()}
-    seen = {}
-    for screen in range(30):
-        item = item_of[page.locator("#base").inner_text()]
-        seen[item] = page.locator("#choices button span:last-child").all_inner_texts()
-        for count, condition in enumerate("PMNA"):
-            if screen == 3:
-                page.reload()
-                assert page.locator("#status").inner_text() == f"{count} of 4 ranked"
-                assert page.locator("#next").is_disabled()
-            page.locator("#choices button").nth(
-                seen[item].index(phrase[item, condition])
-            ).dispatch_event("click")
-        page.locator("#next").dispatch_event("click")
-
-    first_row = page.locator("#means tr").first.inner_text().split("\t")
-    assert first_row == ["meaning preserved", "2.00", "1.72", "3.50"]
-    rankings = read_rankings(save(page, tmp_path / "answers.csv"))
-    assert condition_means(rankings)["mean_rank"].tolist() == [2, 1, 4, 3]
-    assert set(rankings["task"]) == {"transformation"}
-    assert all(
-        seen[r.item][int(r.position) - 1] == phrase[r.item, r.condition]
-        for r in rankings.itertuples()
-    )
-    assert list(seen) != sorted(seen)
-    assert rankings.query("condition == 'M'")["position"].nunique() > 1
+@pytest.mark.parametrize(
+    ("flag", "value"),
+    [
+        ("--completion-url", "example.invalid/done"),
+        ("--completion-url", "javascript:alert(1)"),
+        ("--completion-url", "https://[oops"),
+        ("--completion-url", ""),
+        ("--datapipe", "https://example.invalid/admin/abc"),
+        ("--datapipe", ""),
+    ],
+)
+def test_a_bad_address_is_refused_in_one_line(flag, value, run, tmp_path):
+    status, _, said = run("survey", flag, value, "--out", tmp_path / "survey.html")
+    assert (status, said.count("\n")) == (2, 1)
+    assert repr(value) in said
+    assert not list(tmp_path.iterdir())
 
 
-@pytest.fixture
-def hostile_survey(tmp_path):
-    with (tmp_path / "own.csv").open("w", newline="", encoding="utf-8") as file:
-        rows = [["=item", c, p] for c, p in zip(["base", "+x", 'say "y"'], HOSTILE, strict=True)]
-        csv.writer(file).writerows([["item", "condition", "phrase"], *rows])
-    (tmp_path / "consent.txt").write_bytes("<b>Café</b> rules.\r\n\r\nSecond.".encode("cp1252"))
-    write_survey(
-        tmp_path / "own.html",
-        load_stimuli(tmp_path / "own.csv"),
-        "similarity",
-        tmp_path / "consent.txt",
-    )
-    return tmp_path / "own.html"
+def test_a_survey_is_its_task_its_phrases_and_its_consent(stimuli, tmp_path):
+    few = stimuli.query("item <= 2")
+    (tmp_path / "unix.txt").write_bytes(b"Our terms.\n\nMore.\n")
+    (tmp_path / "windows.txt").write_bytes(b"Our terms. \r\n\r\nMore.")
 
+    def code(stimuli=few, task="similarity", consent=None, **options):
+        consent = consent and tmp_path / consent
+        return write_survey(tmp_path / "survey.html", stimuli, task, consent, **options)
 
-def test_text_stays_text_on_a_phone_and_in_the_file(start, hostile_survey, tmp_path):
-    page = start(
-        hostile_survey, has_touch=True, is_mobile=True, viewport={"width": 340, "height": 640}
-    )
-    assert page.locator("#consent p").all_text_contents() == ["<b>Café</b> rules.", "Second."]
-    assert page.locator("#base").inner_text() == HOSTILE[0]
-    assert page.evaluate("document.documentElement.scrollWidth") <= 340
-    for text in HOSTILE[1:]:
-        page.get_by_role("button", name=f"{text}, not ranked").tap()
-    page.get_by_role("button", name="Next").tap()
-    assert page.evaluate("window.ran") is None
-
-    saved = save(page, tmp_path / "answers.csv")
-    header, *rows = csv.reader(saved.read_text(encoding="utf-8-sig").splitlines())
-    assert header == [
-        "format_version",
-        "participant",
-        "task",
-        "item",
-        "condition",
-        "position",
-        "rank",
-        "time_ms",
+    codes = [
+        code(),
+        code(stimuli.query("item in (1, 3)")),
+        code(task="transformation"),
+        code(consent="unix.txt"),
+        code(ask_id=True),
     ]
-    assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row)
-    assert read_rankings(saved)[["item", "condition", "rank"]].to_numpy().tolist() == [
-        ["=item", "+x", 1],
-        ["=item", 'say "y"', 2],
-    ]
+    assert len(set(codes)) == 5
+    assert code(consent="windows.txt") == codes[3]
 
 
-def test_the_keyboard_alone_ranks_corrects_and_submits(start, hostile_survey):
-    page = start(hostile_survey)
-    for key in ("Tab", "Space", "Space", "Tab", "Enter", "Shift+Tab", "Enter"):
-        page.keyboard.press(key)
-    labels = [
-        button.get_attribute("aria-label") for button in page.locator("#choices button").all()
+@pytest.mark.parametrize("own", [None, ["Our terms."]])
+@pytest.mark.parametrize("with_id", [False, True])
+@pytest.mark.parametrize("sends", [False, True])
+@pytest.mark.parametrize("host", [None, "example.invalid"])
+def test_the_consent_says_what_the_page_does(own, with_id, sends, host):
+    text = " ".join(consent_text(own, 30, with_id=with_id, sends=sends, return_host=host))
+    assert ("not anonymous" in text) == with_id
+    assert ("DataPipe" in text) == sends
+    assert ("example.invalid" in text) == bool(host)
+    assert ("does not send" in text) == (not own and not sends)
+    assert ("grade" in text) == (not (own or with_id or sends or host))
+    assert text.startswith("Our terms.") if own else "about 10 minutes" in text
+
+
+def test_people_of_2015_are_shown_only_for_phrases_that_they_ranked(stimuli, cohorts, tmp_path):
+    def others(stimuli):
+        write_survey(tmp_path / "survey.html", stimuli, "similarity")
+        return dict(study_in(tmp_path / "survey.html")["others"])
+
+    ninth = stimuli.query("item == 9").assign(item=1)
+    ranks = cohorts["2015"].query("item == 9").groupby("condition")["rank"].mean()
+    assert others(ninth)["People in 2015, ranking similarity"] == ranks[[*"MPAN"]].tolist()
+    for word, expected in (("cat", ["A model that adds word vectors"]), ("zzyzx", [])):
+        own = ninth.assign(phrase=ninth["phrase"].str.replace("dog", word))
+        assert list(others(own)) == expected
+
+
+def test_the_roll_call_and_the_choice_of_a_survey(run, root, tmp_path):
+    sample = (root / "tests/stored/survey-v2.csv").read_text()
+    other = sample.replace("s3f9", "s000").replace("007", "7").replace("p0123", "p9999")
+    (tmp_path / "one.csv").write_text(sample)
+    (tmp_path / "other.csv").write_text(other)
+
+    roll = json.loads(run("rankings", tmp_path, "--per-participant", "--format", "json")[1])
+    assert [(row["participant"], row["items"], row["of"], row["flags"]) for row in roll] == [
+        ("7", 1, 30, "unfinished"),
+        ("007", 1, 30, "unfinished"),
     ]
-    assert [label[-6:] for label in labels] == ["rank 2", "rank 1"]
-    for key in ("Tab", "Tab", "Tab", "Enter"):
-        page.keyboard.press(key)
-    assert page.get_by_role("heading", name="Thank you").is_visible()
+    assert roll[0]["minutes"] == pytest.approx(5.2 / 60, abs=1e-6)
+    status, _, said = run("rankings", tmp_path)
+    assert status == 2
+    assert "--survey" in said
+    for choice, people in (("s3f9a1c07b2de", 1), ("all", 2)):
+        means = json.loads(run("rankings", tmp_path, "--survey", choice, "--format", "json")[1])
+        assert means[0]["participants"] == people

@@ -22,13 +22,14 @@ def _stimuli(args: argparse.Namespace) -> None:
 
 def _rankings(args: argparse.Namespace) -> None:
     from phrasesim.experiments.ranking import condition_means, position_responders
+    from phrasesim.io.participants import read_participants
     from phrasesim.io.rankings import read_rankings
-    from phrasesim.io.stimuli import load_stimuli
 
-    stimuli = load_stimuli(args.stimuli) if args.stimuli else None
-    rankings = read_rankings(
-        *args.paths, task=args.task, skip_invalid=args.skip_invalid, stimuli=stimuli
-    )
+    options = {name: getattr(args, name) for name in ("task", "survey", "skip_invalid", "stimuli")}
+    if args.per_participant:
+        print_table(read_participants(*args.paths, **options), args.format)
+        return
+    rankings = read_rankings(*args.paths, **options)
     for person in position_responders(rankings).to_numpy():
         log.warning(
             "participant %s answered by screen position in %d of %d items, and is kept", *person
@@ -40,8 +41,17 @@ def _survey(args: argparse.Namespace) -> None:
     from phrasesim.io.stimuli import load_stimuli
     from phrasesim.survey import write_survey
 
-    write_survey(args.out, load_stimuli(args.stimuli), args.task, args.consent)
-    log.info("wrote %s", args.out)
+    code = write_survey(
+        args.out,
+        load_stimuli(args.stimuli),
+        args.task,
+        args.consent,
+        ask_id=args.ask_id,
+        completion_url=args.completion_url,
+        datapipe=args.datapipe,
+        inputs=[args.stimuli] if args.stimuli else [],
+    )
+    log.info("wrote %s, whose answers will name it as survey %s", args.out, code)
 
 
 def add_commands(commands: Commands) -> None:
@@ -52,13 +62,21 @@ def add_commands(commands: Commands) -> None:
 
     rankings = add_command(commands, _rankings, "print the mean rank of each condition")
     rankings.add_argument(
-        "paths", nargs="+", type=Path, metavar="PATH", help="files or folders of rankings"
+        "paths", nargs="+", type=Path, metavar="PATH", help="files, folders or zips of rankings"
     )
     rankings.add_argument(
         "--task", choices=RANKING_TASKS, help="the task to read, if the files hold both"
     )
     rankings.add_argument(
-        "--skip-invalid", action="store_true", help="set faulty trials aside and count them"
+        "--survey", metavar="CODE", help="the survey to read if there are several, or all to pool"
+    )
+    rankings.add_argument(
+        "--skip-invalid", action="store_true", help="set faulty trials and files aside, by name"
+    )
+    rankings.add_argument(
+        "--per-participant",
+        action="store_true",
+        help="print who took part, how much they finished, how long they took, and any flag",
     )
 
     survey = add_command(commands, _survey, "write the ranking task as one web page")
@@ -66,6 +84,17 @@ def add_commands(commands: Commands) -> None:
     survey.add_argument("--task", choices=RANKING_TASKS, default=RANKING_TASKS[0])
     survey.add_argument(
         "--consent", type=Path, metavar="FILE", help="your own consent text, as plain text"
+    )
+    survey.add_argument(
+        "--ask-id",
+        action="store_true",
+        help="ask for an ID, unless the address gives one as PROLIFIC_PID or id",
+    )
+    survey.add_argument(
+        "--completion-url", metavar="URL", help="where participants go once they have handed in"
+    )
+    survey.add_argument(
+        "--datapipe", metavar="EXPERIMENT", help="send the answers to this DataPipe experiment"
     )
 
     add_stimuli(rankings)

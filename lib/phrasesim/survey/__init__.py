@@ -1,24 +1,33 @@
-"""The ranking task as one web page that needs no server and no network."""
+"""The ranking task as one web page that needs no server of its own."""
 
 import hashlib
 import json
 import re
+from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
 from string import Template
+from urllib.parse import urlsplit
 
 import pandas as pd
 
-from phrasesim.datasets.rankings import load_cohort
+from phrasesim.datasets.rankings import cohort_path, load_cohort
 from phrasesim.datasets.stimuli import CONDITIONS, in_order, phrase_pairs
 from phrasesim.errors import InputError
 from phrasesim.experiments.predictions import predicted_ranks
 from phrasesim.experiments.ranking import mean_ranks
-from phrasesim.files import atomic
+from phrasesim.files import DATA, atomic
 from phrasesim.io.layouts import SURVEY_FORMAT_VERSION
 from phrasesim.io.models import load_space
-from phrasesim.io.tables import read_text
 from phrasesim.models import Composer, by_distance
+from phrasesim.spaces.modelfile import model_path
+from phrasesim.survey.consent import consent_text, read_paragraphs
+from phrasesim.survey.items import paper_items
+
+DATAPIPE = "https://pipe.jspsych.org/api/data/"
+
+_SPACE = "nlm-50"
+_SCRIPTS = ("run.js", "answers.js", "page.js")
 
 WORDING = {
     "similarity": {
@@ -38,13 +47,90 @@ WORDING = {
 }
 
 
-def write_survey(path: Path, stimuli: pd.DataFrame, task: str, consent: Path | None = None) -> None:
-    """`consent` is a file of plain text whose paragraphs replace the standard ones."""
-    text = read_text(consent) if consent else _part("consent.txt")
-    paragraphs = [" ".join(p.split()) for p in re.split(r"\n\s*\n", "\n".join(text.splitlines()))]
-    if not any(paragraphs):
-        raise InputError(f"{consent} is empty")
-    items = [
+def write_survey(
+    path: Path,
+    stimuli: pd.DataFrame,
+    task: str,
+    consent: Path | None = None,
+    *,
+    ask_id: bool = False,
+    completion_url: str | None = None,
+    datapipe: str | None = None,
+    inputs: Iterable[Path] = (),
+) -> str:
+    """Write the page, and return the code by which its files name this survey.
+
+    Args:
+        consent: A file of plain text whose paragraphs replace the standard ones.
+        ask_id: Ask for an ID, unless the address has one.
+        completion_url: Where a participant goes after handing in.
+        datapipe: The ID of the DataPipe experiment to which the answers are sent.
+        inputs: Further files that `path` must not replace, such as that of the stimuli.
+    """
+    _check_output(path, [*inputs, consent] if consent else inputs)
+    if datapipe is not None and not re.fullmatch(r"[A-Za-z0-9_-]+", datapipe):
+        raise InputError(f"{datapipe!r} is no DataPipe experiment ID: copy it from the dashboard")
+    host = None if completion_url is None else _host(completion_url)
+
+    items = _items(stimuli)
+    own = read_paragraphs(consent) if consent else None
+    anonymous, identified = (
+        consent_text(own, len(items), with_id=with_id, sends=bool(datapipe), return_host=host)
+        for with_id in (ask_id, True)
+    )
+    code = "s" + _digest([task, items, anonymous])[:12]
+    study = {
+        "version": SURVEY_FORMAT_VERSION,
+        "survey": code,
+        "version1Keys": _version1_keys(task, stimuli),
+        "task": task,
+        **WORDING[task],
+        "consent": anonymous,
+        "consentWithId": identified,
+        "standard": not (own or ask_id or host or datapipe),
+        "askId": ask_id,
+        "completionUrl": completion_url,
+        "datapipe": datapipe and {"address": DATAPIPE, "experiment": datapipe},
+        "items": items,
+        **_comparisons(stimuli),
+    }
+    page = Template(_part("page.html")).substitute(
+        connect=DATAPIPE if datapipe else "'none'",
+        style=_part("page.css"),
+        script="\n".join(map(_part, _SCRIPTS)),
+        # With no "<" in it, the data cannot close its script element.
+        study=json.dumps(study).replace("<", r"\u003c"),
+    )
+    with atomic(path) as scratch:
+        scratch.write_bytes(page.encode())
+    return code
+
+
+def _check_output(path: Path, inputs: Iterable[Path]) -> None:
+    # Resolved first, since "new/../file" is no file until the folder "new" has been made.
+    target = path.resolve()
+    if target.is_dir():
+        raise InputError(f"{path} is a folder: name the file to write")
+    shipped = [DATA / "stimuli.csv", cohort_path("2015"), model_path(_SPACE)]
+    for source in [*inputs, *shipped, *Path(__file__).parent.iterdir()]:
+        # A source may lie inside an archive, which is then one of its parents.
+        for file in (source.expanduser(), *source.expanduser().parents):
+            if target.exists() and file.exists() and target.samefile(file):
+                raise InputError(f"{path} would replace the input {file}: choose another --out")
+
+
+def _host(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        parts = urlsplit("")
+    if parts.scheme not in ("http", "https") or not parts.hostname or re.search(r"\s", url):
+        raise InputError(f"the completion URL {url!r} is no whole address starting with https://")
+    return parts.hostname
+
+
+def _items(stimuli: pd.DataFrame) -> list[dict]:
+    return [
         {
             "item": str(item),
             "base": pairs["base"].iloc[0],
@@ -52,25 +138,21 @@ def write_survey(path: Path, stimuli: pd.DataFrame, task: str, consent: Path | N
         }
         for item, pairs in phrase_pairs(stimuli).groupby("item", sort=False)
     ]
-    study = {
-        "version": SURVEY_FORMAT_VERSION,
-        # Two surveys in one browser must not resume each other.
-        "key": hashlib.sha256(json.dumps([task, items]).encode()).hexdigest()[:16],
-        "task": task,
-        **WORDING[task],
-        "consent": [paragraph for paragraph in paragraphs if paragraph],
-        "items": items,
-        **_comparisons(stimuli),
-    }
-    # With no "<" in it, the data cannot close its script element.
-    data = json.dumps(study).replace("<", r"\u003c")
-    page = Template(_part("page.html")).substitute(
-        style=_part("page.css"), script=_part("page.js"), study=data
+
+
+def _version1_keys(task: str, stimuli: pd.DataFrame) -> list[str]:
+    """Where version 1 kept a run in the browser. It read slots and conditions in lower case."""
+    lowered = [name if name in CONDITIONS else name.casefold() for name in stimuli["condition"]]
+    readings = (
+        stimuli,
+        stimuli.assign(condition=lowered),
+        stimuli.assign(phrase=stimuli["phrase"].str.casefold()),
     )
-    if path.is_dir():
-        raise InputError(f"{path} is a folder: name the file to write")
-    with atomic(path) as scratch:
-        scratch.write_bytes(page.encode())
+    return sorted({_digest([task, _items(reading)])[:16] for reading in readings})
+
+
+def _digest(content: object) -> str:
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
 
 
 def _part(name: str) -> str:
@@ -78,13 +160,17 @@ def _part(name: str) -> str:
 
 
 def _comparisons(stimuli: pd.DataFrame) -> dict[str, list]:
-    """The mean ranks that a participant sees beside their own at the end."""
+    """The mean ranks that a participant sees beside their own, once they have handed in."""
     conditions = in_order(phrase_pairs(stimuli)["condition"])
     others = {}
-    if conditions == list(CONDITIONS):
-        others["People in 2015, rating similarity"] = mean_ranks(load_cohort("2015")).mean()
-    model = by_distance(Composer(load_space("nlm-50"), "sum"))
-    others["A model that adds word vectors"] = predicted_ranks(model, stimuli).mean()
+    matched = paper_items(stimuli)
+    if len(matched) == stimuli["item"].nunique():
+        people = mean_ranks(load_cohort("2015")).loc[list(matched.values())]
+        others["People in 2015, ranking similarity"] = people.mean()
+    model = Composer(load_space(_SPACE), "sum")
+    if not model.missing_words(list(stimuli["phrase"])):
+        ranks = predicted_ranks(by_distance(model), stimuli)
+        others["A model that adds word vectors"] = ranks.mean()
     return {
         "conditions": [[code, CONDITIONS.get(code, code)] for code in conditions],
         "others": [[name, means[conditions].round(2).tolist()] for name, means in others.items()],

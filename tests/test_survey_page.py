@@ -1,0 +1,442 @@
+"""The survey in Chromium. The browser is offline, and DataPipe is a mock on the loopback."""
+
+import csv
+import io
+import json
+from http.client import HTTPConnection
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
+
+import pytest
+from playwright.sync_api import expect
+
+from phrasesim import load_stimuli, read_rankings
+from phrasesim.experiments.ranking import condition_means
+from phrasesim.survey import write_survey
+
+pytestmark = pytest.mark.book
+
+PHONE = {"has_touch": True, "is_mobile": True, "viewport": {"width": 390, "height": 720}}
+DONE = "http://127.0.0.1/done?cc=C0FFEE"
+HOSTILE = [
+    "</script><script>window.ran = 1</script>",
+    '<img src=x onerror="window.ran = 1">',
+    "=1+1 'é' $script",
+]
+
+
+@pytest.fixture
+def survey(stimuli, tmp_path):
+    """Writes a survey of the paper's first two items, and gives its address."""
+
+    def survey(name="survey", consent=None, **options):
+        path = tmp_path / f"{name}.html"
+        write_survey(path, stimuli.query("item <= 2"), "similarity", consent, **options)
+        return path.as_uri()
+
+    return survey
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens an address in a new browser. An error, or a request with no mock, fails the test."""
+    contexts, faults = [], []
+
+    def refuse(route):
+        faults.append(route.request.url)
+        route.abort()
+
+    def visit(address, **device):
+        contexts.append(browser.new_context(offline=True, **device))
+        contexts[-1].route(lambda url: url.startswith("http"), refuse)
+        page = contexts[-1].new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        page.goto(address)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name)
+
+
+def press(page, *names):
+    for name in names:
+        button(page, name).press("Enter")
+
+
+def heading(page):
+    return page.locator("h1:visible").inner_text()
+
+
+def rank(page, items=1):
+    """Ranks straight down the screen, and moves on."""
+    for _ in range(items):
+        page.evaluate("document.querySelectorAll('#choices button').forEach(b => b.click())")
+        page.locator("#next").press("Enter")
+
+
+def finish(page):
+    press(page, "I agree", "Start")
+    rank(page, 2)
+
+
+def save(page, path):
+    with page.expect_download() as download:
+        press(page, "Save")
+    download.value.save_as(path)
+    return path
+
+
+def rows_in(text):
+    return list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"))))
+
+
+def saved_rows(page, folder):
+    return rows_in(save(page, folder / "answers.csv").read_text("utf-8"))
+
+
+def test_a_whole_survey_reaches_the_analysis(visit, stimuli, tmp_path, run, root):
+    said = run("survey", "--task", "transformation", "--out", tmp_path / "survey.html")[2]
+    page = visit((tmp_path / "survey.html").as_uri())
+    press(page, "I agree", "Start")
+    phrase = stimuli.set_index(["item", "condition"])["phrase"]
+    item_of = {text: item for item, text in phrase[:, "base"].items()}
+    seen = {}
+    for _ in range(30):
+        base, *shown = page.locator("#base, #choices span:last-child").all_inner_texts()
+        item = item_of[base]
+        seen[item] = shown
+        page.evaluate(
+            "order => { order.forEach(at => choices.children[at].click()); next.click() }",
+            [shown.index(phrase[item, condition]) for condition in "PMNA"],
+        )
+
+    assert page.locator("#comparison").is_hidden()
+    saved = save(page, tmp_path / "answers.csv")
+    first_row = page.locator("#means tr").first.inner_text().split("\t")
+    assert first_row == ["meaning preserved", "2.00", "1.72", "3.50"]
+    rankings = read_rankings(saved)
+    assert condition_means(rankings)["mean_rank"].tolist() == [2, 1, 4, 3]
+    assert set(rankings["task"]) == {"transformation"}
+    for row in rankings.itertuples():
+        assert (
+            seen[row.item][int(row.position) - 1] == phrase[row.item, row.condition] == row.phrase
+        )
+    assert list(seen) != sorted(seen)
+    assert rankings.query("condition == 'M'")["position"].nunique() > 1
+
+    first = rows_in(saved.read_text())[0]
+    assert list(first) == list(rows_in((root / "tests/stored/survey-v2.csv").read_text())[0])
+    assert first["format_version"] == "2"
+    assert first["survey"] in said
+    assert first["participant"] == first["run"] == page.locator("#code strong").inner_text()
+
+
+def test_text_stays_text_on_a_phone_and_in_the_file(visit, tmp_path):
+    with (tmp_path / "own.csv").open("w", newline="", encoding="utf-8") as file:
+        rows = [["=item", c, p] for c, p in zip(["base", "+x", 'say "y"'], HOSTILE, strict=True)]
+        csv.writer(file).writerows([["item", "condition", "phrase"], *rows])
+    consent = tmp_path / "consent.txt"
+    consent.write_bytes("<b>Café</b> rules:\r\n- one\r\n- two\r\n\r\nSecond.".encode())
+    write_survey(tmp_path / "own.html", load_stimuli(tmp_path / "own.csv"), "similarity", consent)
+    page = visit((tmp_path / "own.html").as_uri() + "?id==<i>me</i>", **PHONE)
+    paragraphs = page.locator("#consent p").all_inner_texts()
+    assert paragraphs[:2] == ["<b>Café</b> rules:\n- one\n- two", "Second."]
+    assert "=<i>me</i>" in page.locator("#linked-id").inner_text()
+    for name in ("I agree", "Start"):
+        button(page, name).tap()
+    assert heading(page) == HOSTILE[0]
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    for name in (f"{HOSTILE[1]}, not ranked", f"{HOSTILE[2]}, not ranked", "Finish"):
+        button(page, name).tap()
+    assert page.evaluate("window.ran") is None
+
+    rows = saved_rows(page, tmp_path)
+    assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row.values())
+    rankings = read_rankings(tmp_path / "answers.csv")
+    assert rankings[["participant", "item", "condition", "rank", "phrase"]].to_numpy().tolist() == [
+        ["=<i>me</i>", "=item", "+x", 1, HOSTILE[1]],
+        ["=<i>me</i>", "=item", 'say "y"', 2, HOSTILE[2]],
+    ]
+
+
+def test_right_to_left_phrases_start_on_the_right(visit, stimuli, tmp_path):
+    hebrew = stimuli.query("item == 1").assign(phrase=[f"חתול על שולחן {n}." for n in range(5)])
+    write_survey(tmp_path / "own.html", hebrew, "similarity")
+    page = visit((tmp_path / "own.html").as_uri())
+    press(page, "I agree", "Start")
+    expect(page.locator("#base")).to_have_css("direction", "rtl")
+    number, text = (span.bounding_box() for span in page.locator("#choices span").all()[:2])
+    assert number["x"] > text["x"]
+
+
+def test_the_keyboard_alone_gives_an_id_ranks_corrects_and_saves(visit, survey, tmp_path):
+    page = visit(survey(ask_id=True))
+
+    def keys(names):
+        for key in names.split():
+            page.keyboard.press(key)
+
+    assert "not anonymous" in page.locator("#consent").inner_text()
+    keys("Tab Space Enter")
+    assert page.locator("#welcome").is_visible()
+    keys("0 0 7 Enter Tab Enter")
+    keys("Tab Space Space Tab Enter Shift+Tab Enter Tab Tab Space Tab Space")
+    assert page.locator(".rank").all_inner_texts() == ["2", "1", "3", "4"]
+    keys("Tab Tab Enter Enter")
+    assert page.locator("#status").inner_text() == "0 of 4 ranked"
+    keys("Tab Space " * 4 + "Tab Tab Enter")
+    with page.expect_download() as download:
+        keys("Tab Enter")
+    rows = rows_in(download.value.path().read_text())
+    assert [row["rank"] for row in rows] == [*"21341234"]
+    assert {row["participant"] for row in rows} == {"007"}
+    assert download.value.suggested_filename in page.locator("#outcome").inner_text()
+
+
+def test_a_double_tap_on_next_ranks_nothing_and_finish_can_be_undone(visit, stimuli, tmp_path):
+    # The second item is so long that one of its phrases lies where Next was, in either order.
+    own = stimuli.query("item <= 2").copy()
+    own.loc[own["item"] == 2, "phrase"] += " and so on" * 4
+    write_survey(tmp_path / "own.html", own, "similarity")
+    page = visit((tmp_path / "own.html").as_uri(), **PHONE)
+    page.evaluate("run.trials.sort((a, b) => a.item - b.item)")
+    press(page, "I agree", "Start")
+    for choice in page.locator("#choices button").all():
+        choice.tap()
+    box = page.locator("#next").bounding_box()
+    point = [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]
+    page.clock.install(time=0)
+    page.clock.pause_at(10)
+    page.touchscreen.tap(*point)
+    page.touchscreen.tap(*point)
+    assert page.locator("#count").inner_text() == "Item 2 of 2"
+    assert page.locator("#status").inner_text() == "0 of 4 ranked"
+    page.clock.run_for(1000)
+    page.touchscreen.tap(*point)
+    assert page.locator("#status").inner_text() == "1 of 4 ranked"
+
+    page.clock.resume()
+    while (unranked := button(page, "not ranked")).count():
+        unranked.first.tap()
+    button(page, "Finish").tap()
+    button(page, "Back to the items").tap()
+    assert page.locator("#status").inner_text() == "4 of 4 ranked"
+
+
+def test_the_next_person_at_a_computer_starts_afresh(visit, survey, tmp_path):
+    page = visit(survey(ask_id=True))
+    page.get_by_label("Your ID").fill("first-123")
+    press(page, "I agree", "Start")
+    rank(page)
+    page.reload()
+    told = page.locator("#earlier").inner_text()
+    assert all(part in told for part in ("“123”", "1 of 2", "not been handed in"))
+    assert "first" not in told
+
+    press(page, "new person")
+    assert page.get_by_label("Your ID").input_value() == ""
+    page.reload()
+    press(page, "Continue")
+    assert page.locator("#count").inner_text() == "Item 2 of 2"
+    rank(page)
+    first = saved_rows(page, tmp_path)[0]
+
+    page.reload()
+    press(page, "new person")
+    page.get_by_label("Your ID").fill("second")
+    finish(page)
+    second = saved_rows(page, tmp_path)[0]
+    assert [first["participant"], second["participant"]] == ["first-123", "second"]
+    assert first["run"] != second["run"]
+    press(page, "Clear", "Erase my answers")
+    assert page.evaluate("localStorage.length") == 0
+
+
+def test_anyone_can_stop_and_erase_or_hand_in_a_part(visit, survey, tmp_path):
+    page = visit(survey())
+    assert page.evaluate("localStorage.length") == 0
+    press(page, "I agree", "Start")
+    rank(page)
+    press(page, "Stop and erase", "go back", "Stop and erase", "Hand in the 1")
+    rows = saved_rows(page, tmp_path)
+    assert (len(rows), rows[0]["items"]) == (4, "2")
+    assert page.locator("#code").is_hidden()
+    press(page, "Back to the items")
+
+    other_tab = page.context.new_page()
+    other_tab.goto(page.url)
+    press(other_tab, "Continue")
+    press(page, "Stop and erase", "Erase my answers")
+    expect(other_tab.locator("#welcome")).to_be_visible()
+    other_tab.close()
+    page.reload()
+    assert page.locator("#welcome").is_visible()
+    assert page.evaluate("localStorage.length") == 0
+
+
+def test_other_terms_or_another_link_do_not_resume_a_run(visit, survey, tmp_path):
+    (tmp_path / "consent.txt").write_text("Other terms.")
+    address = survey()
+    page = visit(address + "?PROLIFIC_PID={{%PROLIFIC_PID%}}")
+    assert "ID" not in page.locator("#welcome").inner_text()
+    press(page, "I agree")
+    for other in (survey("other", tmp_path / "consent.txt"), address + "?id=a+b@c"):
+        page.goto(other)
+        assert page.locator("#welcome").is_visible()
+    assert "not anonymous" in page.locator("#consent").inner_text()
+    finish(page)
+    assert saved_rows(page, tmp_path)[0]["participant"] == "a+b@c"
+    page.goto(address)
+    assert heading(page) == "Is this you?"
+
+
+@pytest.mark.parametrize("ask_id", [False, True])
+def test_a_half_finished_run_of_version_1_goes_on(ask_id, visit, stimuli, tmp_path, root):
+    stored = json.loads((root / "tests/stored/survey-run-v1.json").read_text())
+    write_survey(tmp_path / "survey.html", stimuli, "similarity", ask_id=ask_id)
+    page = visit((tmp_path / "survey.html").as_uri())
+    page.evaluate("stored => Object.assign(localStorage, stored)", stored)
+    page.reload()
+    press(page, "Continue")
+    if ask_id:
+        page.get_by_label("Your ID").fill("me")
+        press(page, "I agree")
+    assert page.locator("#count").inner_text() == "Item 3 of 30"
+    assert page.locator("#status").inner_text() == "1 of 4 ranked"
+    press(page, "Stop and erase", "Hand in the 2")
+    [old] = map(json.loads, stored.values())
+    rows = saved_rows(page, tmp_path)
+    assert {row["run"] for row in rows} == {old["id"]}
+    assert [int(row["item"]) for row in rows[::4]] == [t["item"] + 1 for t in old["trials"][:2]]
+    assert [row["rank"] for row in rows] == [*"43214321"]
+    press(page, "Clear", "Erase my answers")
+    assert page.evaluate("localStorage.length") == 0
+
+
+@pytest.mark.parametrize("allowed", [True, False])
+def test_copied_text_reads_like_the_file(allowed, visit, survey, tmp_path):
+    page = visit(survey(), permissions=["clipboard-read", "clipboard-write"], **PHONE)
+    finish(page)
+    if not allowed:
+        page.evaluate("() => { navigator.clipboard.writeText = () => Promise.reject() }")
+    button(page, "Copy").tap()
+    if not allowed:
+        expect(page.locator("#outcome")).to_contain_text("Select all")
+        page.locator("#text").press("ControlOrMeta+c")
+    expect(page.locator("#outcome")).to_contain_text("Copied")
+    (tmp_path / "pasted.txt").write_text(page.evaluate("navigator.clipboard.readText()"))
+    pasted = read_rankings(tmp_path / "pasted.txt")
+    assert len(pasted) == 8
+    assert pasted.equals(read_rankings(save(page, tmp_path / "answers.csv")))
+
+
+class DataPipe(BaseHTTPRequestHandler):
+    """Answers as DataPipe's API reference says, after any replies that a test has lined up."""
+
+    def do_POST(self):
+        sent = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.names.append(sent["filename"])
+        if self.server.replies:
+            status, error = self.server.replies.pop(0)
+        elif self.headers["Content-Type"] != "application/json" or sent["experimentID"] != "abc123":
+            status, error = 400, "EXPERIMENT_NOT_FOUND"
+        elif "trial_type" not in rows_in(sent["data"])[0]:
+            status, error = 400, "INVALID_DATA"
+        else:
+            status, error = 201, None
+        if status < 300:
+            self.server.stored.append(sent["data"])
+        self.send_response(status)
+        self.end_headers()
+        self.wfile.write(
+            b"<h1>Bad gateway" if status == 502 else json.dumps({"error": error}).encode()
+        )
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def datapipe():
+    with HTTPServer(("127.0.0.1", 0), DataPipe) as server:
+        server.replies, server.names, server.stored, server.up = [], [], [], True
+        Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def prolific(visit, survey, datapipe):
+    """A participant from Prolific who has ranked everything, and has sent nothing yet."""
+
+    def to_the_mock(route):
+        if not datapipe.up:
+            return route.abort("internetdisconnected")
+        mock = HTTPConnection(*datapipe.server_address)
+        mock.request("POST", "/api/data/", route.request.post_data_buffer, route.request.headers)
+        reply = mock.getresponse()
+        headers = {"Access-Control-Allow-Origin": "*"}
+        return route.fulfill(status=reply.status, body=reply.read(), headers=headers)
+
+    page = visit(survey(datapipe="abc123", completion_url=DONE) + "?PROLIFIC_PID=5e12", **PHONE)
+    page.route("https://pipe.jspsych.org/api/data/", to_the_mock)
+    page.route(DONE, lambda route: route.fulfill(body="done"))
+    page.clock.install()
+    finish(page)
+    assert not datapipe.names
+    assert page.locator("#complete").is_hidden()
+    return page
+
+
+@pytest.mark.parametrize(
+    ("replies", "requests"),
+    [([], 1), ([(202, None)], 1), ([(400, "FILE_EXISTS")], 2), ([(400, "OSF_FILE_EXISTS")], 2)],
+    ids=["stored", "queued", "name taken", "name taken, older code"],
+)
+def test_datapipe_gets_the_file_once(replies, requests, prolific, datapipe, tmp_path):
+    datapipe.replies += replies
+    button(prolific, "Send").tap()
+    expect(prolific.locator("#outcome")).to_have_text("Your answers were sent.")
+    prolific.clock.run_for(2000)
+    prolific.wait_for_url(DONE)
+    assert len(datapipe.names) == len(set(datapipe.names)) == requests
+    [text] = datapipe.stored
+    (tmp_path / "sent.csv").write_bytes(text.encode())
+    assert read_rankings(tmp_path / "sent.csv")["participant"].tolist() == ["5e12"] * 8
+
+
+def test_whatever_goes_wrong_with_datapipe_the_answers_can_be_saved(prolific, datapipe, tmp_path):
+    save(prolific, tmp_path / "early.csv")
+    assert "not yet sent" in prolific.locator("#outcome").inner_text()
+    assert prolific.locator("#complete").is_hidden()
+    # A change of mind makes that copy stale.
+    press(prolific, "Back to the items")
+    for _ in range(2):
+        prolific.locator("#choices button").first.press("Enter")
+    press(prolific, "Finish")
+    for replies, reason in (
+        ([(400, "SESSION_LIMIT_REACHED")], "SESSION_LIMIT_REACHED"),
+        ([(500, "DATA_PERSIST_ERROR")], "DATA_PERSIST_ERROR"),
+        ([(502, None)], "status 502"),
+        ([(400, "FILE_EXISTS")] * 2, "FILE_EXISTS"),
+        ([], "no connection"),
+    ):
+        datapipe.replies, datapipe.up = replies, bool(replies)
+        press(prolific, "send")
+        expect(prolific.locator("#outcome")).to_contain_text(f"could not be sent ({reason})")
+        assert prolific.locator("#complete").is_hidden()
+    rows = saved_rows(prolific, tmp_path)
+    prolific.clock.run_for(5000)
+    assert prolific.get_by_role("link", name="Complete").get_attribute("href") == DONE
+
+    datapipe.up = True
+    press(prolific, "send again")
+    prolific.wait_for_url(DONE)
+    assert list(map(rows_in, datapipe.stored)) == [rows]
