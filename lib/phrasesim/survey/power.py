@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy.stats import t
 
-from phrasesim.experiments.ranking import mean_ranks
-from phrasesim.stats import RESAMPLES
+from phrasesim.arrays import Matrix
+from phrasesim.errors import InputError
+from phrasesim.experiments.ranking import group_means, mean_ranks, participant_cube
+from phrasesim.stats import RESAMPLES, pearson
 
 
 def power_curve(
@@ -19,18 +21,61 @@ def power_curve(
     The effects are each step between neighbouring conditions and that from first to last, by a
     paired t-test in the right direction, and the whole order of the means.
     """
-    people = mean_ranks(rankings, "participant")
+    people = mean_ranks(rankings, "participant").dropna()
     steps = [*pairwise(people.columns), (people.columns[0], people.columns[-1])]
     gaps = np.column_stack([people[second] - people[first] for first, second in steps])
     rng = np.random.default_rng(seed)
     rows = []
     for size in sizes:
-        classes = gaps[rng.integers(len(gaps), size=(RESAMPLES, size))]
-        means, errors = classes.mean(axis=1), classes.std(axis=1, ddof=1) / np.sqrt(size)
-        found = (means > t.ppf(1 - alpha / 2, size - 1) * errors).mean(axis=0)
+        classes = _draw_classes(len(people), size, rng)
+        found = _significant(gaps, classes, alpha).mean(axis=0)
         rows += [(size, f"{a} < {b}", power) for (a, b), power in zip(steps, found, strict=True)]
-        rows.append((size, "order of means", (means > 0).all(axis=1).mean()))
+        rows.append((size, "order of means", (classes @ gaps > 0).all(axis=1).mean()))
     return pd.DataFrame(rows, columns=["students", "effect", "power"])
+
+
+def plan_curve(
+    rankings: pd.DataFrame,
+    reference: pd.DataFrame,
+    sizes: Iterable[int],
+    least_r: float,
+    alpha: float = 0.05,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """The same table for the two tests of a replication of Experiment 2, and for both at once.
+
+    "every step" needs each step between neighbouring conditions to be significant, and
+    "correlation" needs the group's item means to reach `least_r` with those of `reference`.
+    """
+    target = mean_ranks(reference)
+    cube = participant_cube(rankings, target)
+    gaps = np.diff(mean_ranks(rankings, "participant").to_numpy(), axis=1)
+    rng = np.random.default_rng(seed)
+    rows = []
+    for size in sizes:
+        classes = _draw_classes(len(cube), size, rng)
+        steps = _significant(gaps, classes, alpha).all(axis=1)
+        close = pearson(target.to_numpy().ravel(), group_means(cube, classes)) >= least_r
+        outcomes = {"every step": steps, "correlation": close, "both": steps & close}
+        rows += [(size, effect, found.mean()) for effect, found in outcomes.items()]
+    return pd.DataFrame(rows, columns=["students", "effect", "power"])
+
+
+def _draw_classes(people: int, size: int, rng: np.random.Generator) -> Matrix:
+    """A row a class: how many times each real person was drawn into it."""
+    if isinstance(size, str) or size < 2 or size % 1:
+        raise InputError(f"a t-test needs a whole number of students, at least 2, and not {size!r}")
+    return rng.multinomial(int(size), np.full(people, 1 / people), RESAMPLES)
+
+
+def _significant(gaps: Matrix, classes: Matrix, alpha: float) -> Matrix:
+    """For each class and each column of `gaps`: is its mean above 0 by a two-sided t-test?"""
+    if not 0 < alpha < 1:
+        raise InputError(f"alpha must lie between 0 and 1, and is {alpha}")
+    size = classes[0].sum()
+    means = classes @ gaps / size
+    variances = np.maximum(classes @ gaps**2 - size * means**2, 0) / (size - 1)
+    return means > t.ppf(1 - alpha / 2, size - 1) * np.sqrt(variances / size)
 
 
 def students_needed(curve: pd.DataFrame, power: float = 0.8) -> pd.Series:
