@@ -1,16 +1,20 @@
 """The cheapest edits that turn one scene into another."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from phrasesim.arrays import Vector
+from phrasesim.arrays import Matrix, Vector
 from phrasesim.datasets.relations import same_relation
 from phrasesim.scene.alignment import LinkCosts, align
 from phrasesim.scene.graphs import NEGATION, ROLES, Link, Node, SceneGraph
+
+# A changed link is met twice, once from each scene.
+_HALF = 0.5
 
 
 class Edit(NamedTuple):
@@ -39,89 +43,123 @@ class Editor:
         if second < first:  # the search is a heuristic, so run it one way to keep it symmetric
             return np.argsort(self.pairing(second, first))
         size = max(len(first.nodes), len(second.nodes), 1)
-        nodes = [
-            [sum(map(self.cost, self._nodes(first.node(i), second.node(j)))) for j in range(size)]
-            for i in range(size)
-        ]
-        links = self._link_costs(first, second, size), self._link_costs(second, first, size)
-        return align(np.array(nodes, float), *links)
+        nodes = np.zeros((size, size))
+        for i, j in np.ndindex(size, size):
+            nodes[i, j] = sum(map(self.cost, self._node_edits(first.node(i), second.node(j))))
+        forward = self._link_costs(first, second, size)
+        backward = self._link_costs(second, first, size)
+        return align(nodes, forward, backward)
 
     def edits(self, first: SceneGraph, second: SceneGraph, pairing: Vector) -> list[Edit]:
-        edits = [
-            e for i, j in enumerate(pairing) for e in self._nodes(first.node(i), second.node(j))
-        ]
-        edits += self._links(first, second, pairing)
-        for edit in self._links(second, first, np.argsort(pairing)):
-            edit = edit._replace(before=edit.after, after=edit.before)
+        edits: list[Edit] = []
+        for i, j in enumerate(pairing):
+            edits += self._node_edits(first.node(i), second.node(j))
+        edits += self._link_edits(first, second, pairing)
+        for undone in self._link_edits(second, first, np.argsort(pairing)):
+            edit = undone._replace(before=undone.after, after=undone.before)
             if edit in edits:  # each scene has paid half of the same change
                 edits[edits.index(edit)] = edit._replace(share=2 * edit.share)
             else:
                 edits.append(edit)
         return edits
 
-    def _nodes(self, a: Node, b: Node) -> Iterator[Edit]:
-        if bool(a.word) != bool(b.word):
-            yield Edit("detail", a.word, b.word)
-        elif a[:2] != b[:2]:
-            kind = "action" if a.is_action or b.is_action else "entity"
-            yield Edit(kind, a.word, b.word, self.cosine(a.word, b.word))
-        lost, new = (sorted(set(x.attributes) - set(y.attributes)) for x, y in ((a, b), (b, a)))
-        if NEGATION in lost + new:
-            said = (f"{NEGATION} " * (NEGATION in n.attributes) + n.word for n in (a, b))
-            yield Edit("action", next(said), next(said))
-            lost, new = ([word for word in side if word != NEGATION] for side in (lost, new))
-        if lost and new:
-            cosines = [[self.cosine(x, y) for y in new] for x in lost]
-            rows, columns = linear_sum_assignment(cosines, maximize=True)
-            for x, y in [(lost[row], new[at]) for row, at in zip(rows, columns, strict=True)]:
-                yield Edit("attribute", f"{x} {a.word}", f"{y} {b.word}", self.cosine(x, y))
-                lost.remove(x)
-                new.remove(y)
-        yield from (Edit("detail", f"{word} {a.word}", b.word) for word in lost)
-        yield from (Edit("detail", a.word, f"{word} {b.word}") for word in new)
+    def _node_edits(self, old: Node, new: Node) -> Iterator[Edit]:
+        if bool(old.word) != bool(new.word):
+            yield Edit("detail", old.word, new.word)
+        elif old.word != new.word or old.is_action != new.is_action:
+            kind = "action" if old.is_action or new.is_action else "entity"
+            yield Edit(kind, old.word, new.word, self.cosine(old.word, new.word))
+        if (NEGATION in old.attributes) != (NEGATION in new.attributes):
+            yield Edit("action", _with_negation(old), _with_negation(new))
+        yield from self._attribute_edits(old, new)
 
-    def _kept(self, node: Node, target: SceneGraph, size: int) -> Vector:
-        """How much of `node` each partner would keep. A link between other things is no change."""
-        cosines = [self.cosine(node.word, other.word) for other in target.nodes]
-        return np.pad(np.array(cosines, float), (0, size - len(cosines)))
+    def _attribute_edits(self, old: Node, new: Node) -> Iterator[Edit]:
+        """Each lost attribute changes into the nearest gained one. Any left over is a detail."""
+        lost = sorted(set(old.attributes) - {*new.attributes, NEGATION})
+        gained = sorted(set(new.attributes) - {*old.attributes, NEGATION})
+        changes = self._nearest(lost, gained)
+        for was, now in changes.items():
+            yield Edit("attribute", f"{was} {old.word}", f"{now} {new.word}", self.cosine(was, now))
+        for word in lost:
+            if word not in changes:
+                yield Edit("detail", f"{word} {old.word}", new.word)
+        for word in gained:
+            if word not in changes.values():
+                yield Edit("detail", old.word, f"{word} {new.word}")
 
-    def _links(self, source: SceneGraph, target: SceneGraph, pairing: Vector) -> Iterator[Edit]:
+    def _nearest(self, first: Sequence[str], second: Sequence[str]) -> dict[str, str]:
+        if not first or not second:
+            return {}
+        rows, columns = linear_sum_assignment(self._cosines(first, second), maximize=True)
+        return {first[row]: second[column] for row, column in zip(rows, columns, strict=True)}
+
+    def _cosines(self, first: Sequence[str], second: Sequence[str]) -> list[list[float]]:
+        return [[self.cosine(word, other) for other in second] for word in first]
+
+    def _kept(self, source: SceneGraph, target: SceneGraph, size: int) -> Matrix:
+        """How much of each node each partner would keep.
+
+        A link is charged only as far as its ends are kept: between other things, it is no change.
+        """
+        kept = np.zeros((size, size))
+        for i, j in np.ndindex(len(source.nodes), len(target.nodes)):
+            kept[i, j] = self.cosine(source.nodes[i].word, target.nodes[j].word)
+        return kept
+
+    def _link_edits(
+        self, source: SceneGraph, target: SceneGraph, pairing: Vector
+    ) -> Iterator[Edit]:
+        kept, between = self._kept(source, target, len(pairing)), links_between(target)
         for link in source.links:
-            ends = link.head, link.dependent
-            head, dependent = (self._kept(source.nodes[n], target, len(pairing)) for n in ends)
-            partners = pairing[list(ends)]
-            edit = self._link(source, link, target, *partners)
-            if edit and (kept := head[partners[0]] * dependent[partners[1]]):
-                yield edit._replace(share=edit.share * float(kept))
+            head, dependent = pairing[link.head], pairing[link.dependent]
+            edit = self._link_edit(source, link, target, between[head, dependent], head)
+            share = float(kept[link.head, head] * kept[link.dependent, dependent])
+            if edit and share:
+                yield edit._replace(share=edit.share * share)
 
     def _link_costs(self, source: SceneGraph, target: SceneGraph, size: int) -> LinkCosts:
+        kept, between = self._kept(source, target, size), links_between(target)
+        by_role: dict[str, Matrix] = {}  # links with one role differ only in their ends
         costs = []
-        linked = {ends for h, _, d in target.links for ends in ((h, d), (d, h))}
         for link in source.links:
-            table = np.full((size, size), self.cost(_lost(source, link)))
-            for ends in linked:
-                edit = self._link(source, link, target, *ends)
-                table[ends] = self.cost(edit) if edit else 0
-            kept = (self._kept(source.nodes[n], target, size) for n in (link.head, link.dependent))
-            costs.append((link.head, link.dependent, table * np.outer(*kept)))
+            if link.role not in by_role:
+                by_role[link.role] = np.full((size, size), self.cost(_lost(source, link)))
+                for (head, dependent), others in between.items():
+                    edit = self._link_edit(source, link, target, others, head)
+                    by_role[link.role][head, dependent] = self.cost(edit) if edit else 0
+            ends_kept = np.outer(kept[link.head], kept[link.dependent])
+            costs.append((link.head, link.dependent, by_role[link.role] * ends_kept))
         return costs
 
-    def _link(
-        self, source: SceneGraph, link: Link, target: SceneGraph, head: int, dependent: int
+    def _link_edit(
+        self, source: SceneGraph, link: Link, target: SceneGraph, others: list[Link], head: int
     ) -> Edit | None:
-        """What becomes of `link` if its ends go to `head` and `dependent`. Each scene pays half."""
+        """What becomes of `link` if its head goes to `head`, and `others` join its new ends."""
         options = []
-        for other in target.links:
-            if (turned := other[::2] == (dependent, head)) or other[::2] == (head, dependent):
-                if same_relation(link.role, other.role, turned) and (self.converses or not turned):
-                    return None
-                kind = "role" if link.role in ROLES or other.role in ROLES else "relation"
-                # "On" and "under" have close vectors, and yet one is the other turned round.
-                reverses = turned or same_relation(link.role, other.role, True)
-                cosine = 0.0 if reverses or kind == "role" else self.cosine(link.role, other.role)
-                options.append(Edit(kind, source.name(link), target.name(other), cosine, 0.5))
+        for other in others:
+            turned = other.head != head
+            if same_relation(link.role, other.role, turned) and (self.converses or not turned):
+                return None
+            kind = "role" if link.role in ROLES or other.role in ROLES else "relation"
+            # "On" and "under" have close vectors, and yet one is the other turned round.
+            reverses = turned or same_relation(link.role, other.role, turned=True)
+            cosine = 0.0 if reverses or kind == "role" else self.cosine(link.role, other.role)
+            options.append(Edit(kind, source.name(link), target.name(other), cosine, _HALF))
         return min(options, key=self.cost, default=_lost(source, link))
 
 
+def links_between(graph: SceneGraph) -> dict[tuple[int, int], list[Link]]:
+    """For any two nodes, the links that join them in either direction."""
+    between = defaultdict(list)
+    for link in graph.links:
+        between[link.head, link.dependent].append(link)
+        between[link.dependent, link.head].append(link)
+    return between
+
+
+def _with_negation(node: Node) -> str:
+    return f"{NEGATION} {node.word}" if NEGATION in node.attributes else node.word
+
+
 def _lost(graph: SceneGraph, link: Link) -> Edit:
-    return Edit("role" if link.role in ROLES else "relation", graph.name(link), "", 0.0, 0.5)
+    return Edit("role" if link.role in ROLES else "relation", graph.name(link), "", 0.0, _HALF)

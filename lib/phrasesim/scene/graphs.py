@@ -1,13 +1,12 @@
 """A phrase or sentence as a scene: entities and actions, their attributes, and their links."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import NamedTuple
 
 from phrasesim.datasets.relations import SPATIAL, spatial_at
-from phrasesim.scene.lexicon import CONVERSE_VERBS, MUTUAL_VERBS, QUANTITIES
+from phrasesim.scene.lexicon import CLIPPED_MODALS, CONVERSE_VERBS, MUTUAL_VERBS, QUANTITIES
 from phrasesim.text.conllu import Parse
 from phrasesim.text.parser import load_parser, pipeline_name
 from phrasesim.text.phrases import Phrase
@@ -20,17 +19,24 @@ NEGATION = "not"
 _ROLE_OF = {
     **dict.fromkeys(("nsubj", "csubj"), "agent"),
     **dict.fromkeys(("dobj", "nsubjpass", "csubjpass", "attr", "ccomp", "xcomp"), "patient"),
-    **{"dative": "recipient", "poss": "of", "oprd": "as", "appos": "as", "npadvmod": "at"},
+    **dict.fromkeys(("oprd", "appos"), "as"),
+    "dative": "recipient",
+    "poss": "of",
+    "npadvmod": "at",
 }
 _MODIFIERS = {"amod", "advmod", "compound", "nmod", "nummod", "quantmod", "acomp", "prt", "det"}
 _SILENT = {"punct", "aux", "auxpass", "cc", "case", "mark", "expl", "preconj"}
 _RELATIVE = ("WDT", "WP")
+_TENSES = {"VBD": "past", "VBZ": "present", "VBP": "present"}
 
 
 class Node(NamedTuple):
+    """`mood` is a clause's modal verb, or else its tense. Only `graph_as_said` fills it in."""
+
     word: str
     is_action: bool = False
     attributes: tuple[str, ...] = ()
+    mood: str = ""
 
 
 class Link(NamedTuple):
@@ -64,71 +70,115 @@ class SceneGraph:
 
 def read_graphs(texts: Sequence[str], converses: bool = True) -> list[SceneGraph]:
     """Scene phrases and short noun phrases are read by rule; the rest need the parser."""
-    graphs = {text: _by_rule(text) for text in texts}
-    if free := [text for text, graph in graphs.items() if graph is None]:
-        parses = load_parser(pipeline_name()).parse(free)
-        graphs |= {t: graph_of(p, converses) for t, p in zip(free, parses, strict=True)}
+    graphs = {text: graph_by_rule(text) for text in texts}
+    free = [text for text, graph in graphs.items() if graph is None]
+    if free:
+        for text, parse in zip(free, load_parser(pipeline_name()).parse(free), strict=True):
+            graphs[text] = graph_of(parse, converses)
     return [graphs[text] or SceneGraph(()) for text in texts]
 
 
-def _by_rule(text: str) -> SceneGraph | None:
+def graph_by_rule(text: str) -> SceneGraph | None:
+    """None for a text that only the parser can read."""
     words = tokenize(text)
+    if not words:
+        return SceneGraph(())
     if scene := read_spatial(text):
         nodes = (Node(t.noun, False, t.attributes) for t in (scene.figure, scene.ground))
         return SceneGraph(tuple(nodes), (Link(0, scene.relation, 1),))
     if isinstance(text, Phrase) and len(words) == 2 and "".join(text.tags).startswith("VB"):
         return SceneGraph((Node(words[0], True), Node(words[1])), (Link(0, "patient", 1),))
-    short = len(words) - (words[:1] in [[article] for article in ARTICLES]) <= 2
-    if short and (thing := read_thing(words, text)):
-        return SceneGraph((Node(thing.noun, False, thing.attributes),))
-    return None if words else SceneGraph(())
+    after_article = words[1:] if words[0] in ARTICLES else words
+    thing = read_thing(words, text) if len(after_article) <= 2 else None
+    return SceneGraph((Node(thing.noun, False, thing.attributes),)) if thing else None
 
 
 def graph_of(parse: Parse, converses: bool = True) -> SceneGraph:
     """Without `converses`, a passive's subject counts as its agent, and buying is not selling."""
-    return _Reader(_with_verb(parse), converses).graph()
+    graph = _Reader(_with_verb(parse), passives=converses, moods=False).graph()
+    return with_mutual_verbs(with_converse_verbs(graph, CONVERSE_VERBS)) if converses else graph
+
+
+def graph_as_said(parse: Parse) -> SceneGraph:
+    """The scene with its moods, and with each verb as it was said: buying stays buying."""
+    return with_mutual_verbs(_Reader(_with_verb(parse), passives=True, moods=True).graph())
+
+
+def with_converse_verbs(graph: SceneGraph, verbs: Collection[str]) -> SceneGraph:
+    """Each of `verbs` turned into its converse: Tom buys from Ann, so Ann sells to Tom."""
+    nodes, links = list(graph.nodes), graph.links
+    for number, node in enumerate(graph.nodes):
+        if node.is_action and node.word in verbs:
+            converse, roles = CONVERSE_VERBS[node.word]
+            nodes[number] = node._replace(word=converse)
+            links = _recast(links, number, roles)
+    return SceneGraph(tuple(nodes), links)
+
+
+def with_mutual_verbs(graph: SceneGraph) -> SceneGraph:
+    """Whoever is met, or is argued with, is an agent too."""
+    links = graph.links
+    for number, node in enumerate(graph.nodes):
+        if node.is_action and node.word in MUTUAL_VERBS:
+            has_with = any(link.head == number and link.role == "with" for link in links)
+            links = _recast(links, number, {"with" if has_with else "patient": "agent"})
+    return SceneGraph(graph.nodes, links)
+
+
+def _recast(links: Sequence[Link], verb: int, roles: Mapping[str, str]) -> tuple[Link, ...]:
+    """The links, with the roles of one verb renamed and no link twice."""
+    renamed = [
+        link._replace(role=roles.get(link.role, link.role)) if link.head == verb else link
+        for link in links
+    ]
+    return tuple(dict.fromkeys(renamed))
 
 
 def _with_verb(parse: Parse) -> Parse:
     """Mend a sentence such as "The nurse shops." that the parser took for one compound noun."""
-    parse = list(parse)
-    for at, (before, token) in enumerate(pairwise(parse), 1):
-        is_root = token.head < 0 and token.tag == "NNS" and parse[-1].form == "."
-        if is_root and (before.dep, before.head) == ("compound", at):
-            parse[: at - 1] = [
-                t._replace(head=at - 1) if t.head == at else t for t in parse[: at - 1]
-            ]
-            parse[at - 1 : at + 1] = before._replace(dep="nsubj"), token._replace(tag="VBZ")
-            parse = [t._replace(dep="dobj") if t[3:5] == (at, "appos") else t for t in parse]
-    return parse
+    mended = list(parse)
+    for verb in range(1, len(parse)):
+        subject, root = verb - 1, parse[verb]
+        is_plural_root = root.head < 0 and root.tag == "NNS" and parse[-1].form == "."
+        is_compound = parse[subject].dep == "compound" and parse[subject].head == verb
+        if not (is_plural_root and is_compound):
+            continue
+        for number, token in enumerate(mended):
+            if token.head == verb and number < subject:
+                mended[number] = token._replace(head=subject)
+            elif token.head == verb and token.dep == "appos":
+                mended[number] = token._replace(dep="dobj")
+        mended[subject] = parse[subject]._replace(dep="nsubj")
+        mended[verb] = root._replace(tag="VBZ")
+    return mended
 
 
 class _Reader:
     """Walks down a dependency parse. Nodes are known by their tokens' numbers until the end."""
 
-    def __init__(self, parse: Parse, converses: bool) -> None:
-        self._parse, self._converses = parse, converses
+    def __init__(self, parse: Parse, passives: bool, moods: bool) -> None:
+        self._parse, self._passives, self._reads_moods = parse, passives, moods
         self._children: dict[int, list[int]] = defaultdict(list)
         for number, token in enumerate(parse):
             self._children[token.head].append(number)
         self._attributes: dict[int, list[str]] = {}
+        self._moods: dict[int, str] = defaultdict(str)
         self._links: list[Link] = []
 
     def graph(self) -> SceneGraph:
         for root in self._children[-1]:
             if WORD.search(self._parse[root].form) or self._children[root]:
                 self._nodes(root)
-        words = {at: self._parse[at].lemma for at in sorted(self._attributes)}
-        links = [self._with_recipient(link) for link in self._links]
-        for at in [at for at in words if self._converses and self._is_verb(at)]:
-            words[at], roles = CONVERSE_VERBS.get(words[at], (words[at], {}))
-            if words[at] in MUTUAL_VERBS:
-                has_with = any(link[:2] == (at, "with") for link in links)
-                roles = {"with" if has_with else "patient": "agent"}
-            links = [Link(h, roles.get(r, r) if h == at else r, d) for h, r, d in links]
-        place = {at: number for number, at in enumerate(words)}
-        nodes = (Node(w, self._is_verb(at), tuple(self._attributes[at])) for at, w in words.items())
-        links = [Link(place[h], role, place[d]) for h, role, d in links if h != d]
+        place, nodes = {}, []
+        for at, attributes in sorted(self._attributes.items()):
+            place[at] = len(place)
+            word = self._parse[at].lemma
+            nodes.append(Node(word, self._is_verb(at), tuple(attributes), self._moods[at]))
+        links = [
+            Link(place[head], role, place[dependent])
+            for head, role, dependent in map(self._with_recipient, self._links)
+            if head != dependent
+        ]
         return SceneGraph(tuple(nodes), tuple(dict.fromkeys(links)))
 
     def _is_verb(self, at: int) -> bool:
@@ -139,7 +189,7 @@ class _Reader:
 
     def _with_recipient(self, link: Link) -> Link:
         """Giving a thing to somebody is giving somebody a thing."""
-        has_patient = any(other[:2] == (link.head, "patient") for other in self._links)
+        has_patient = any(o.head == link.head and o.role == "patient" for o in self._links)
         return link._replace(role="recipient") if link.role == "to" and has_patient else link
 
     def _nodes(self, at: int, subjects: Sequence[int] = ()) -> list[int]:
@@ -147,38 +197,67 @@ class _Reader:
 
         `subjects` stand in for a relative pronoun, or for a verb's unspoken subject.
         """
-        token, own = self._parse[at], self._with(at, "nsubj", "nsubjpass")
+        token = self._parse[at]
         if token.tag in _RELATIVE and subjects:
             return list(subjects)
         if token.lemma in QUANTITIES and (counted := self._counted(at)):
-            nodes = self._nodes(counted[1])
+            preposition, noun = counted
+            nodes = self._nodes(noun)
             self._describe(nodes, token.lemma)
-            for child in set(self._children[at]) - {counted[0]}:
+            for child in set(self._children[at]) - {preposition}:
                 self._attach(child, nodes, nodes, subjects)
             return nodes
-        read = {child: self._nodes(child, subjects) for child in own}
-        actors = [node for nodes in read.values() for node in nodes] or list(subjects)
-        if token.lemma == "be" and not own and (there := self._with(at, "attr")):
-            actors = read[there[0]] = self._nodes(there[0])
+
+        done = self._with(at, "nsubj", "nsubjpass")
+        actors = [node for child in done for node in self._nodes(child, subjects)]
+        actors = actors or list(subjects)
+        if token.lemma == "be" and not done and self._with(at, "attr"):  # "There is a cup"
+            done = self._with(at, "attr")[:1]
+            actors = self._nodes(done[0])
+
         # "The cup is on the table" describes the cup, as "a cup on a table" does.
         holders = actors if token.lemma == "be" and actors else [at]
         if holders == [at]:
-            self._attributes.setdefault(at, [])
-            passive = self._with(at, "auxpass", "agent") or (token.tag, token.dep) == ("VBN", "acl")
-            spoken = any(self._parse[child].tag not in _RELATIVE for child in own)
-            role = "recipient" if self._with(at, "dobj") else "patient"
-            role = role if passive and self._converses else "agent"
-            if self._is_verb(at) or spoken:
-                self._links += [Link(at, role, actor) for actor in actors]
+            self._add_node(at, actors)
+        if self._reads_moods and self._is_verb(at):
+            self._moods.update(dict.fromkeys(holders, self._mood(at)))
+
         joined = []
         for child in self._children[at]:
             if self._parse[child].dep == "conj":
                 joined += self._nodes(child, actors if self._is_verb(child) else ())
-            elif child not in read:
+            elif child not in done:
                 self._attach(child, holders, actors if self._is_verb(at) else holders, subjects)
         return holders + joined
 
+    def _add_node(self, at: int, actors: list[int]) -> None:
+        self._attributes.setdefault(at, [])
+        subjects = self._with(at, "nsubj", "nsubjpass")
+        has_subject = any(self._parse[child].tag not in _RELATIVE for child in subjects)
+        if self._is_verb(at) or has_subject:
+            self._links += [Link(at, self._subject_role(at), actor) for actor in actors]
+
+    def _subject_role(self, verb: int) -> str:
+        token = self._parse[verb]
+        is_passive = self._with(verb, "auxpass", "agent") or (token.tag, token.dep) == (
+            "VBN",
+            "acl",
+        )
+        if not (is_passive and self._passives):
+            return "agent"
+        return "recipient" if self._with(verb, "dobj") else "patient"
+
+    def _mood(self, verb: int) -> str:
+        """The first of a clause's verbs says it. "To sign" and "signing" have none."""
+        first = self._parse[min([verb, *self._with(verb, "aux", "auxpass")])]
+        if first.tag == "MD":
+            return CLIPPED_MODALS.get(first.lemma, first.lemma)
+        if first.lemma == "have" and self._parse[verb].tag == "VBN":
+            return "past"
+        return _TENSES.get(first.tag, "")
+
     def _attach(self, at: int, heads: list[int], actors: list[int], outer: Sequence[int]) -> None:
+        """Read a token that hangs from `heads`: as a link, an attribute or a clause."""
         token = self._parse[at]
         silent = token.dep in _SILENT or token.lemma in ARTICLES or not WORD.search(token.form)
         if silent and not self._children[at]:
@@ -189,7 +268,8 @@ class _Reader:
             if role in SPATIAL and actors and not self._with(token.head, "dobj", "auxpass"):
                 heads = actors
         elif token.dep == "neg" or token.lemma == "no":
-            return self._describe(heads, NEGATION)
+            self._describe(heads, NEGATION)
+            return
         elif token.dep in _MODIFIERS or token.dep in ("prep", "predet") or token.tag == "PRP$":
             self._describe(heads, token.form.lower() if self._is_verb(at) else token.lemma)
             for child in self._children[at]:
@@ -201,13 +281,18 @@ class _Reader:
         elif token.dep in ("relcl", "acl"):
             self._nodes(at, heads)
             return
+        elif token.dep == "attr" and heads == actors:
+            role, objects = "as", [at]
         else:
-            marker = [self._parse[child].lemma for child in self._with(at, "mark")]
-            role, objects = _ROLE_OF.get(token.dep) or [*marker, "and"][0], [at]
-            role = "as" if token.dep == "attr" and heads == actors else role
+            role, objects = _ROLE_OF.get(token.dep) or self._conjunction(at), [at]
         for noun in objects:
             nodes = self._nodes(noun, actors if self._is_verb(noun) else outer)
             self._links += [Link(head, role, node) for head in heads for node in nodes]
+
+    def _conjunction(self, clause: int) -> str:
+        """The word that opens a clause, such as "because"."""
+        markers = self._with(clause, "mark")
+        return self._parse[markers[0]].lemma if markers else "and"
 
     def _counted(self, at: int) -> tuple[int, int] | None:
         """The "of" that follows a token, and its object."""
@@ -229,4 +314,4 @@ class _Reader:
         if not (objects := self._with(at, "pobj", "pcomp")):
             return None
         by = token.dep == "agent" or (words[0] == "by" and self._with(token.head, "auxpass"))
-        return ("agent" if by and self._converses else words[0]), objects
+        return ("agent" if by and self._passives else words[0]), objects

@@ -4,10 +4,9 @@ from phrasesim.text.tokens import word_set
 
 #: A verb, its converse, and the roles that its own roles have there.
 CONVERSE_VERBS = {
-    **{
-        verb: (converse, {"agent": "recipient", "from": "agent"})
-        for verb, converse in (("buy", "sell"), ("receive", "give"), ("borrow", "lend"))
-    },
+    "buy": ("sell", {"agent": "recipient", "from": "agent"}),
+    "receive": ("give", {"agent": "recipient", "from": "agent"}),
+    "borrow": ("lend", {"agent": "recipient", "from": "agent"}),
     "precede": ("follow", {"agent": "patient", "patient": "agent"}),
     "belong": ("own", {"agent": "patient", "to": "agent"}),
 }
@@ -22,3 +21,12 @@ QUANTITIES = word_set(
     "lot number kind sort type variety range group couple pair dozen hundred thousand million",
     "billion proportion majority amount plenty bunch some many most all one each several",
 )
+#: What the parser leaves of "can't", "won't", "shan't", "she'll" and "she'd".
+CLIPPED_MODALS = {"ca": "can", "wo": "will", "sha": "shall"}
+CLIPPED_MODALS |= {"'ll": "will", "’ll": "will", "'d": "would", "’d": "would"}
+#: What each modal verb says of an event. Two that say the same differ only in a detail.
+MODALS = {
+    **dict.fromkeys(("can", "could", "may", "might"), "possible"),
+    **dict.fromkeys(("must", "should", "ought"), "required"),
+    **dict.fromkeys(("will", "shall", "would"), "to come"),
+}

@@ -12,9 +12,11 @@ import pandas as pd
 from phrasesim.arrays import Vector
 from phrasesim.errors import InputError
 from phrasesim.io.models import load_space
+from phrasesim.models.scorers import pairwise
 from phrasesim.scene.edits import Edit, Editor
 from phrasesim.scene.graphs import SceneGraph, read_graphs
 from phrasesim.spaces import Space
+from phrasesim.spaces.missing import warn_of_missing_words
 from phrasesim.spaces.modelfile import read_model
 from phrasesim.spaces.space import unit_length
 from phrasesim.text.tokens import tokenize
@@ -32,6 +34,8 @@ ABLATIONS = {
 _POWER = 4
 # One edit matters less in a long sentence. The stimuli have four content words, and pay in full.
 _USUAL_WORDS, _DILUTION = 4, 0.75
+#: Aligning tries every node against every other. This many take about a second.
+MOST_NODES = 200
 
 
 class Explanation(NamedTuple):
@@ -66,22 +70,28 @@ class SceneModel:
         """The shipped weights, or those of a file from `phrasesim train scene`."""
         return cls(load_space("static"), read_model(name, "scene")[0]["weights"])
 
+    @pairwise
     def __call__(self, first: Sequence[str], second: Sequence[str]) -> Vector:
-        graphs = read_graphs([*first, *second], self.converses)
+        graphs = self._read([*first, *second])
         pairs = zip(graphs[: len(first)], graphs[len(first) :], strict=True)
-        return np.exp([-round(sum(self.compare(a, b).costs), 9) for a, b in pairs])
+        costs = [sum(self.compare(a, b).costs) for a, b in pairs]
+        return np.exp([-round(cost, 9) for cost in costs])  # so that equal costs tie
 
     def explain(self, first: str, second: str) -> Explanation:
         """The two scenes and the edits behind a score. Its `table()` lists the edits."""
-        return self.compare(*read_graphs([first, second], self.converses))
+        return self.compare(*self._read([first, second]))
 
     def compare(self, first: SceneGraph, second: SceneGraph) -> Explanation:
+        _check_size(first)
+        _check_size(second)
         pairing = self._editor.pairing(first, second)
-        dilution = (max(len(first.words + second.words), 1) / 2 / _USUAL_WORDS) ** -_DILUTION
+        mean_words = max(len(first.words) + len(second.words), 1) / 2
+        dilution = (mean_words / _USUAL_WORDS) ** -_DILUTION
         edits = self._editor.edits(first, second, pairing)
         edits = [edit._replace(share=edit.share * dilution) for edit in edits]
         topics = [" ".join(sorted(graph.words)) for graph in (first, second)]
-        if drift := 1 - self._editor.cosine(*topics):
+        drift = 1 - self._editor.cosine(*topics)
+        if drift > 0:
             edits.append(Edit("topic", "", "", share=drift**_POWER))
         partners = enumerate(pairing[: len(first.nodes)].tolist())
         paired = [(i, j) for i, j in partners if j < len(second.nodes)]
@@ -96,6 +106,12 @@ class SceneModel:
 
     def missing_words(self, phrases: Sequence[str]) -> list[str]:
         return [word for phrase in phrases for word in tokenize(phrase) if word not in self.space]
+
+    def _read(self, texts: Sequence[str]) -> list[SceneGraph]:
+        graphs = read_graphs(texts, self.converses)
+        missing = self.missing_words([word for graph in graphs for word in graph.words])
+        warn_of_missing_words(missing, f"{self.space.name} (so matched by spelling alone)")
+        return graphs
 
     def _cost(self, edit: Edit) -> float:
         size = edit_size(edit.cosine, self.weights["floor"])
@@ -116,3 +132,11 @@ class SceneModel:
             return min(max(float(direction(first) @ direction(second)), 0.0), 1.0)
 
         return Editor(cosine, self._cost, self.converses)
+
+
+def _check_size(graph: SceneGraph) -> None:
+    if len(graph.nodes) > MOST_NODES:
+        raise InputError(
+            f"the scene model aligns at most {MOST_NODES} entities and actions, and the text about "
+            f"{' '.join(graph.words[:5])!r} has {len(graph.nodes)}: split it, or use the hybrid"
+        )
