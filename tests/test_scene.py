@@ -9,14 +9,19 @@ from hypothesis import strategies as st
 from phrasesim import SceneModel, Space
 from phrasesim.datasets.relations import CONVERSES
 from phrasesim.datasets.stimuli import variants
+from phrasesim.errors import InputError
 from phrasesim.evaluation.stored import StoredScores
 from phrasesim.experiments import predictions
 from phrasesim.scene import strategies
 from phrasesim.scene.alignment import align
-from phrasesim.scene.graphs import read_graphs
-from phrasesim.scene.model import ABLATIONS
+from phrasesim.scene.baseline import role_overlap
+from phrasesim.scene.graphs import Node, SceneGraph, read_graphs
+from phrasesim.scene.model import ABLATIONS, MOST_NODES
+from phrasesim.spaces.missing import MissingWordWarning
 from phrasesim.text.conllu import examples
 from phrasesim.training.scene import fit_weights, training_pairs
+
+pytestmark = pytest.mark.filterwarnings("ignore:left out, with no vector")
 
 WEIGHTS = {"entity": 1, "action": 1, "attribute": 0.5, "relation": 0.3, "role": 0.7}
 WEIGHTS |= {"detail": 0.1, "topic": 0, "floor": 0.2}
@@ -88,6 +93,15 @@ def test_a_sentence_is_read_into_roles(parser):
     assert str(graph) == "old dog; chase; two cat; patient(chase, dog); agent(chase, cat)"
 
 
+def test_role_overlap_counts_verbs_agents_and_patients(parser):
+    others = [
+        "The ball was kicked by a boy.",
+        "The girl kicked the ball.",
+        "The ball kicked the boy.",
+    ]
+    assert role_overlap("The boy kicked the ball.", others) == pytest.approx([1, 2 / 3, 1 / 3])
+
+
 def test_the_example_parses_are_the_parsers(parser):
     assert list(parser.parse(examples())) == list(examples().values())
 
@@ -99,6 +113,21 @@ def test_odd_text_gets_a_score(model, parser):
     )
     assert (np.diag(scores) == 1).all()
     assert ((scores >= 0) & (scores == scores.T)).all()
+
+
+def test_two_strings_give_one_score():
+    assert np.ndim(TOY("a cat on a dog", "a dog on a cat")) == 0
+
+
+def test_a_word_without_a_vector_is_named(model):
+    with pytest.warns(MissingWordWarning, match="'blicket'"):
+        model("a cat on a mat", "a blicket on a mat")
+
+
+def test_a_scene_too_large_to_align_is_refused():
+    crowd = SceneGraph((Node("cat"),) * (MOST_NODES + 1))
+    with pytest.raises(InputError, match=f"at most {MOST_NODES}"):
+        TOY.compare(SceneGraph(()), crowd)
 
 
 @given(st.integers(0, 1000))
