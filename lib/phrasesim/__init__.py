@@ -9,7 +9,7 @@ from phrasesim import _moved
 if TYPE_CHECKING:
     from phrasesim.datasets.rankings import load_cohort
     from phrasesim.errors import PhrasesimError, PhrasesimWarning
-    from phrasesim.evaluation import evaluate
+    from phrasesim.evaluation import compare, evaluate
     from phrasesim.io.models import load_network, load_space
     from phrasesim.io.rankings import read_rankings
     from phrasesim.io.stimuli import load_stimuli
@@ -24,6 +24,7 @@ __all__ = [
     "SceneModel",
     "Space",
     "by_distance",
+    "compare",
     "evaluate",
     "load_cohort",
     "load_network",
@@ -39,6 +40,7 @@ _HOMES = {
     "SceneModel": "scene.model",
     "Space": "spaces",
     "by_distance": "models",
+    "compare": "evaluation",
     "evaluate": "evaluation",
     "load_cohort": "datasets.rankings",
     "load_network": "io.models",

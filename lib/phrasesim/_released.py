@@ -3,10 +3,13 @@
 import codecs
 from collections.abc import Collection, Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from phrasesim.arrays import Matrix
+from phrasesim.evaluation.catalog import find_model
+from phrasesim.evaluation.intake import CheckedModel, Kind, Settings
 from phrasesim.io.models import load_network
 from phrasesim.models import Composer, lineup
 from phrasesim.spaces import Space
@@ -46,3 +49,19 @@ def marked_encoding(start: bytes) -> str | None:
     if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return "utf-32"
     return "utf-16" if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else None
+
+
+class Subject(CheckedModel):
+    """`sign` is 0 for an encoder, 1 for a similarity, -1 for a distance."""
+
+    def __init__(
+        self, model: Any, sign: int, measure: str, batch_size: int, progress: bool
+    ) -> None:
+        kinds: dict[int, Kind] = {0: "encoder", 1: "similarity", -1: "distance"}
+        super().__init__(model, kinds[sign], Settings(measure, batch_size, progress))
+        self.sign = sign
+
+
+def load_model(name: str) -> tuple[Any, int]:
+    model, kind = find_model(name)
+    return model, int(kind == "similarity")
