@@ -7,7 +7,6 @@ import tomllib
 from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
-from string import Template
 
 import numpy as np
 import pandas as pd
@@ -46,8 +45,12 @@ def playground(stored: Mapping[str, pd.DataFrame]) -> str:
         script = f'<script src="{_ADDRESS}" data-keeps-address></script>'
     else:
         script = f"<script>{_script()}</script>"
-    template = Template(_part("page.html"))
-    return template.substitute(style=_part("page.css"), stored=_json(ranks), script=script)
+    # The script brings the controls, so a viewer that runs no scripts shows no dead ones.
+    return (
+        '<div id="playground" class="playground"><p class="pg-waiting">'
+        "The playground needs JavaScript. In a notebook, run this cell to start it.</p>"
+        f'<script type="application/json">{_json(ranks)}</script>{script}</div>'
+    )
 
 
 def write_script(path: Path) -> None:
@@ -58,7 +61,9 @@ def write_script(path: Path) -> None:
 
 def _script() -> str:
     code = "\n".join(map(_part, ("phrases.js", "models.js", "page.js")))
-    return f'(() => {{\n"use strict";\nconst data = {_json(_weights() | _task())};\n{code}}})();\n'
+    markup = f"<style>{_part('page.css')}</style>{_part('page.html')}"
+    data = _json({"markup": markup, **_weights(), **_task()})
+    return f'(() => {{\n"use strict";\nconst data = {data};\n{code}}})();\n'
 
 
 def _weights() -> dict:

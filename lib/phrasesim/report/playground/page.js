@@ -3,6 +3,7 @@
 const root = document.currentScript.closest(".playground");
 const keepsAddress = document.currentScript.hasAttribute("data-keeps-address");
 const stored = JSON.parse(root.querySelector("[type='application/json']").textContent);
+root.querySelector(".pg-waiting").outerHTML = data.markup;
 const form = root.querySelector("form");
 const field = (name) => form.elements.namedItem(name);
 const part = (name) => root.querySelector(`.pg-${name}`);
@@ -204,5 +205,3 @@ draw();
 const asked = new URLSearchParams(keepsAddress ? location.search : "");
 for (const name of CHOICES) if (asked.has(name)) field(name).value = asked.get(name);
 draw();
-form.hidden = false;
-part("waiting").hidden = true;
