@@ -29,6 +29,7 @@ parts:
   - caption: Teaching
     chapters:
       - file: chapters/your-class
+      - file: docs/collecting
       - file: docs/teaching
       - file: docs/glossary
   - caption: Reference

@@ -14,11 +14,13 @@ if TYPE_CHECKING:
     from phrasesim.io.rankings import read_rankings
     from phrasesim.io.stimuli import load_stimuli
     from phrasesim.models import Composer, by_distance
+    from phrasesim.scene.hybrid import HybridModel
     from phrasesim.scene.model import SceneModel
     from phrasesim.spaces import Space
 
 __all__ = [
     "Composer",
+    "HybridModel",
     "PhrasesimError",
     "PhrasesimWarning",
     "SceneModel",
@@ -35,6 +37,7 @@ __all__ = [
 
 _HOMES = {
     "Composer": "models",
+    "HybridModel": "scene.hybrid",
     "PhrasesimError": "errors",
     "PhrasesimWarning": "errors",
     "SceneModel": "scene.model",

@@ -70,6 +70,7 @@ _STEPS = {
     "all": "all of the above",
     "static": "the static model, from the SDS and a pretrained encoder",
     "scene": "the scene model's weights",
+    "hybrid": "the hybrid model's weights",
 }
 
 

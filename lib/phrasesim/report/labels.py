@@ -28,6 +28,7 @@ _LABELS = {
     "scene-no-topic": "Scene, no topic",
     "scene-ungraded": "Scene, every change costs in full",
     "scene-unfitted": "Scene, unfitted",
+    "role-overlap": "Role overlap, unfitted",
     "f1": "F1",
     "sem": "SEM",
     "rho": "ρ",

@@ -96,6 +96,11 @@ class Recipes:
 
         self._make("scene", partial(fit_scene, load_space(self._made_or_shipped("static"))))
 
+    def hybrid(self) -> None:
+        from phrasesim.training.hybrid import fit_hybrid
+
+        self._make("hybrid", fit_hybrid)
+
     def syntax(self) -> None:
         self._make("msrpc-syntax", parse_paraphrases)
 
