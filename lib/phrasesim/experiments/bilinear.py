@@ -57,22 +57,25 @@ def held_out_weights(kernel: Matrix, held_out: Matrix) -> Matrix:
     inverse = (vectors[:, real] / values[real]) @ vectors[:, real].T
     null = vectors[:, ~real] @ vectors[:, ~real].T
     weights = np.eye(len(kernel))
-    for fold in held_out:
-        reach, basis = np.linalg.eigh(null[np.ix_(fold, fold)])
+    for size in {len(fold) for fold in held_out}:
+        rows = np.array([fold for fold in held_out if len(fold) == size])
+        blocks = rows[:, :, None], rows[:, None, :]
+        reach, basis = np.linalg.eigh(null[blocks])
         reached = reach > 100 * RANK_TOLERANCE
-        seen, rest, block = basis[:, reached], basis[:, ~reached], inverse[np.ix_(fold, fold)]
-        residuals = (seen / reach[reached]) @ seen.T @ null[fold]
-        residuals += rest @ np.linalg.solve(
-            rest.T @ block @ rest, rest.T @ (inverse[fold] - block @ residuals)
-        )
-        weights[fold] -= residuals
-        weights[np.ix_(fold, fold)] = 0
+        residuals = (basis / np.where(reached, reach, np.inf)[:, None]) @ basis.mT @ null[rows]
+        rest = (basis * ~reached[:, None]) @ basis.mT
+        system = rest @ inverse[blocks] @ rest + np.eye(size) - rest
+        residuals += np.linalg.solve(system, rest @ (inverse[rows] - inverse[blocks] @ residuals))
+        weights[rows] -= residuals
+        weights[blocks] = 0
     return weights
 
 
 def cross_validate(x: Matrix, y: Matrix, rankings: pd.DataFrame, leave_out: str) -> pd.DataFrame:
     """Held-out predictions of people's mean ranks, a row an item."""
     targets = mean_ranks(rankings)
+    if targets.count().sum() != len(x):
+        raise InputError(f"{len(x)} pairs have vectors, but people ranked {targets.count().sum()}")
     weights = held_out_weights(pair_kernel(x, y), folds(targets, leave_out))
     predictions = weights @ targets.to_numpy().ravel()
     return pd.DataFrame(predictions.reshape(targets.shape), targets.index, targets.columns)
@@ -89,5 +92,11 @@ def permutation_null(
     """The cross-validated r after shuffling the conditions within each item, many times over."""
     targets = mean_ranks(rankings).to_numpy()
     weights = held_out_weights(pair_kernel(x, y), folds(targets, leave_out))
+    return shuffled_correlations(weights, targets, permutations, seed)
+
+
+def shuffled_correlations(
+    weights: Matrix, targets: Matrix, permutations: int = 1000, seed: int = 0
+) -> Vector:
     shuffled = permute_within_rows(targets, permutations, seed).reshape(permutations, -1)
     return pearson(shuffled @ weights.T, shuffled)

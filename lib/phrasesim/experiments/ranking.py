@@ -43,8 +43,8 @@ def order_of(means: pd.Series) -> str:
     'A < N < M = P'
     """
     # Means may come from a regression or a results file, so only single precision is trusted.
-    ranks = pd.Series(midranks(means.to_numpy(np.float32)), means.index)
-    return " < ".join(" = ".join(tied.index) for _, tied in ranks.groupby(ranks))
+    ranks, names = midranks(means.to_numpy(np.float32)), means.index.to_numpy()
+    return " < ".join(" = ".join(names[ranks == rank]) for rank in np.unique(ranks))
 
 
 def pairwise_tests(rankings: pd.DataFrame, by: str = "participant") -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -31,7 +32,7 @@ class Leaves:
         """
         return self.vectors[sorted(range(len(self.words)), key=self.words.__getitem__)]
 
-    @property
+    @cached_property
     def tree(self) -> Tree:
         whole = tree_of(self.phrase)
         kept = {position: leaf for leaf, position in enumerate(self.positions)}

@@ -6,7 +6,6 @@ from math import ceil
 
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -55,19 +54,19 @@ def _scatter(axes: Axes, pairs: pd.DataFrame, xlabel: str, ylabel: str) -> None:
     )
 
 
-def human_means(cohorts: Mapping[str, pd.DataFrame]) -> Figure:
+def human_means(cohorts: Mapping[str, pd.DataFrame], ylabel: str = RANK_AXIS) -> Figure:
     """Fig. 1, a panel for each table of `condition_means`."""
     figure, axes = panels(1, len(cohorts), sharey=True)
     for panel, (name, means) in zip(axes, cohorts.items(), strict=True):
         _human_bars(panel, means, name)
-    axes[0].set_ylabel(RANK_AXIS)
+    axes[0].set_ylabel(ylabel)
     return figure
 
 
 def participants(means: pd.DataFrame) -> Figure:
     """A column for each participant, sorted by the rank of the first condition."""
     ordered = means.sort_values(means.columns[0], kind="stable")
-    figure, (axes,) = panels()
+    figure, (axes,) = panels(height=4)
     positions = np.arange(len(ordered))
     axes.vlines(positions, ordered.min(axis=1), ordered.max(axis=1), FAINT, linewidth=1, zorder=0)
     for condition, (color, marker) in _looks(ordered).items():
@@ -75,8 +74,8 @@ def participants(means: pd.DataFrame) -> Figure:
     axes.set_xticks(
         positions,
         ordered.index,
-        fontsize=8 if len(ordered) < 30 else 6,
-        rotation=90 * (len(ordered) >= 30),
+        fontsize=min(11, 420 / len(ordered)),
+        rotation=90 * (len(ordered) >= 20),
     )
     axes.set(xlabel="Participant", ylabel=RANK_AXIS)
     legend_above(figure, axes)
@@ -128,7 +127,7 @@ def correlations(fits: pd.DataFrame, series: str = "method") -> Figure:
                 rows["r"], y, MARKERS[number], color=SERIES_COLORS[number], ms=5, label=label(kind)
             )
         panel.axvline(0, color=FAINT, zorder=0)
-        panel.set(title=f"People, {cohort}", xlabel="Correlation with people (r)", xlim=(-1, 1))
+        panel.set(title=f"People, {cohort}", xlabel="r with people", xlim=(-1, 1))
     axes[0].set_yticks(range(len(models)), list(map(label, models)))
     axes[0].invert_yaxis()
     legend_above(figure, axes[0])
@@ -137,7 +136,7 @@ def correlations(fits: pd.DataFrame, series: str = "method") -> Figure:
 
 def scatter(first: pd.DataFrame, second: pd.DataFrame, xlabel: str, ylabel: str) -> Figure:
     """A point for each item and condition of two tables."""
-    figure, (axes,) = panels(height=3.8)
+    figure, (axes,) = panels(height=4.4)
     pairs = pd.DataFrame({"first": first.stack(), "second": second.stack()})
     _scatter(axes, pairs.rename_axis(["item", "condition"]).reset_index(), xlabel, ylabel)
     return figure
@@ -156,11 +155,12 @@ def distributions(
     samples: Mapping[str, Vector], marks: Mapping[str, float], mark: str, xlabel: str
 ) -> Figure:
     """A histogram of each sample, with a line at its mark."""
-    figure, axes = panels(1, len(samples), 2.9, sharey=True, sharex=True)
+    figure, axes = panels(1, len(samples), 3.3, sharey=True, sharex=True)
     for panel, (name, sample) in zip(axes, samples.items(), strict=True):
-        sns.histplot(x=sample, bins=30, color=FAINT, edgecolor="white", ax=panel)
+        panel.hist(sample, bins=30, color=FAINT, edgecolor="white", linewidth=0.5)
         panel.axvline(marks[name], color=SERIES_COLORS[1], linewidth=2, label=mark)
         panel.set(title=label(name), xlabel=xlabel)
+    axes[0].set_ylabel("Count")
     legend_above(figure, axes[0])
     return figure
 
@@ -168,14 +168,11 @@ def distributions(
 def power(curves: Mapping[str, pd.DataFrame]) -> Figure:
     figure, axes = panels(1, len(curves), sharey=True)
     for panel, (name, curve) in zip(axes, curves.items(), strict=True):
-        sns.lineplot(curve, x="students", y="power", hue="effect", style="effect", ax=panel)
+        effects = curve.groupby("effect", sort=False)
+        for (effect, rows), style in zip(effects, cycle(("-", "--", ":", "-.", (0, (5, 1))))):
+            panel.plot(rows["students"], rows["power"], linestyle=style, label=effect)
         panel.axhline(0.8, color=FAINT, zorder=0)
-        panel.set(
-            title=f"Drawn from the {name} cohort",
-            xlabel="Students",
-            ylabel="Share of classes that find it",
-        )
+        panel.set(title=f"Drawn from the {name} cohort", xlabel="Students")
+    axes[0].set_ylabel("Share of classes that find it")
     legend_above(figure, axes[0])
-    for panel in axes:
-        panel.legend().remove()
     return figure
