@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -109,6 +110,16 @@ class Redrawn:
         return interval(self.value, self.replicates)
 
 
+@lru_cache(maxsize=4)
+def _times_drawn(units: int, seed: int, kind: int, resamples: int) -> Matrix:
+    """How often each unit is in each bootstrap sample. Many statistics share one draw."""
+    rng = np.random.default_rng([seed, kind])
+    times = np.empty((resamples, units), np.uint8)
+    for row in times:
+        row[:] = np.bincount(rng.integers(units, size=units), minlength=units)
+    return times
+
+
 def redraw(
     statistic: Callable[..., Vector], *units: Vector, seed: int = 0, resamples: int = RESAMPLES
 ) -> Redrawn:
@@ -119,19 +130,18 @@ def redraw(
     sample, which say how often each observation was drawn. It returns a number a row.
     """
     groups = [np.unique(labels, return_inverse=True)[1] for labels in units]
-    generators = [np.random.default_rng([seed, kind]) for kind in range(len(units))]
-
-    def weights(group: Vector, rng: np.random.Generator, samples: int) -> Matrix:
-        size = group.max() + 1
-        drawn = rng.integers(size, size=(samples, size))
-        return np.array([np.bincount(row, minlength=size) for row in drawn])[:, group]
-
-    block = max(_WEIGHTS_A_BLOCK // max(map(len, groups)), 1)
+    draws = [
+        _times_drawn(int(group.max()) + 1, seed, kind, resamples)
+        for kind, group in enumerate(groups)
+    ]
+    size = max(_WEIGHTS_A_BLOCK // max(map(len, groups)), 1)
     replicates = []
-    for done in range(0, resamples, block):
-        samples = min(block, resamples - done)
-        drawn = [weights(g, rng, samples) for g, rng in zip(groups, generators, strict=True)]
-        replicates.append(statistic(*drawn))
+    for start in range(0, resamples, size):
+        blocks = [times[start : start + size] for times in draws]
+        weights = [
+            b.take(group, axis=1).astype(int) for b, group in zip(blocks, groups, strict=True)
+        ]
+        replicates.append(statistic(*weights))
     value = statistic(*(np.ones((1, len(group)), int) for group in groups))[0]
     return Redrawn(float(value), np.concatenate(replicates))
 
