@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy.special import softmax
 
-from phrasesim import PhrasesimError, evaluate
+from phrasesim import PhrasesimError, PhrasesimWarning, evaluate
 from phrasesim.evaluation import load_tasks
 from phrasesim.evaluation.judge import Judge
 from phrasesim.evaluation.pretrained import QUESTION, CrossEncoder, Entailment, Instructed
@@ -18,6 +18,8 @@ WORDS = "[PAD] [UNK] <user> <bot> yes Yes no No 1 2 3 4 5 6 7 a A B : on under c
 TOKEN = {word: number for number, word in enumerate(WORDS.split())}
 FIRST = ["a cat on a mat", "a dog", "cat", "a mat"]
 SECOND = ["a mat under a cat", "a cat", "a dog on a mat", "a dog"]
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*would begin only")
 
 
 @pytest.fixture(scope="module")
@@ -129,6 +131,14 @@ def test_the_advice_for_a_model_of_the_wrong_kind_works(tiny, run):
         items = evaluate(prefix + folder, pairs=pairs, per_item=True)
     expected = list(map(probabilities, FIRST, SECOND))
     np.testing.assert_allclose(items["similarity"], expected, atol=1e-4)
+
+
+def test_a_judge_that_would_say_something_else_gives_a_warning(tiny):
+    folder, probabilities = tiny("chat")
+    p = probabilities("<user> cat cat <bot>")
+    unlikely = sorted("1234567", key=lambda digit: p[TOKEN[digit]])[:2]
+    with pytest.warns(PhrasesimWarning, match="would begin only"):
+        Judge(folder, Prompt("{first} {second}", tuple(unlikely)))("cat", "cat")
 
 
 def test_what_cannot_judge_is_refused(tiny):

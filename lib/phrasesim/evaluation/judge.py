@@ -2,6 +2,7 @@
 
 import copy
 import inspect
+import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,13 +12,14 @@ import numpy as np
 from scipy.special import logsumexp, softmax
 
 from phrasesim.arrays import Matrix, Vector
-from phrasesim.errors import InputError, require
+from phrasesim.errors import InputError, PhrasesimWarning, require
 from phrasesim.evaluation.prompt import PROMPTS, Prompt, load_prompt
 from phrasesim.io.hub import Pretrained, load_pretrained, model_kind
 from phrasesim.models.scorers import pairwise
 
 #: Each row of a batch holds its own copy of the cached opening.
 _ROWS = 32
+_SELDOM = 0.1
 
 
 class Judge(Pretrained):
@@ -51,7 +53,15 @@ class Judge(Pretrained):
     def __call__(self, first: Sequence[str], second: Sequence[str]) -> Vector:
         questions = [*map(self.tokens, first, second), *map(self.tokens, second, first)]
         log_p = self.answer_log_probabilities(questions)
-        self._on_answers += np.exp(log_p).sum(axis=1).tolist()
+        on_answers = np.exp(log_p).sum(axis=1)
+        if not self._on_answers and on_answers.mean() < _SELDOM:
+            warnings.warn(
+                f"{self.repository} would begin only {on_answers.mean():.0%} of its replies with "
+                f"one of {', '.join(self.prompt.answers)}, so its scores may mean little",
+                PhrasesimWarning,
+                stacklevel=3,
+            )
+        self._on_answers += on_answers.tolist()
         if len(self._answers) == 2:
             scores = log_p[:, 1] - log_p[:, 0]
         else:
@@ -75,7 +85,7 @@ class Judge(Pretrained):
         if self._tokenizer.chat_template:
             turns = [{"role": "user", "content": question}]
             chat = self._tokenizer.apply_chat_template(
-                turns, add_generation_prompt=True, tokenize=False
+                turns, add_generation_prompt=True, tokenize=False, enable_thinking=False
             )
             return self._tokenizer.encode(chat, add_special_tokens=False)
         return self._tokenizer.encode(f"{question}\nAnswer:" if self._causal else question)
