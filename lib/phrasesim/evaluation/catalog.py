@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -14,17 +13,19 @@ from phrasesim.evaluation.prompt import PROMPTS
 from phrasesim.evaluation.stored import StoredScores, shipped_scores
 from phrasesim.evaluation.tasks import Benchmark
 from phrasesim.evaluation.tuning import CrossValidated
-from phrasesim.evaluation.vectors import compose_vectors, composer, names_a_composition  # noqa: F401
+from phrasesim.evaluation.vectors import compose_vectors, names_a_composition
 from phrasesim.io.models import is_foreign, load_space
 from phrasesim.io.stimuli import load_stimuli
 from phrasesim.io.vectorfile import needed_words
 from phrasesim.models import Composer
 from phrasesim.models.lineup import SIX, six_models
+from phrasesim.scene.baseline import role_overlap
+from phrasesim.scene.hybrid import HybridModel
 from phrasesim.scene.model import ABLATIONS, SceneModel
 from phrasesim.spaces.modelfile import model_path
 
 PAPER_MODELS = SIX
-NAMES = (*PAPER_MODELS, "static", "scene", "hybrid", *PRETRAINED)
+NAMES = (*PAPER_MODELS, "static", "scene", "hybrid", "role-overlap", *PRETRAINED)
 
 
 def find_model(name: str, prompt: Any = None) -> tuple[Any, Kind]:
@@ -48,7 +49,9 @@ def find_model(name: str, prompt: Any = None) -> tuple[Any, Kind]:
     if name == "scene":
         return SceneModel.load(), "similarity"
     if name == "hybrid":
-        return import_module("phrasesim.scene.hybrid").HybridModel.load(), "similarity"
+        return HybridModel.load(), "similarity"
+    if name == "role-overlap":
+        return role_overlap, "similarity"
     if name.removeprefix("scene-") in ABLATIONS:
         return SceneModel.load().without(name.removeprefix("scene-")), "similarity"
     if name in PRETRAINED:
@@ -119,9 +122,3 @@ class Entry:
 
 def names_a_judge(model: Any) -> bool:
     return isinstance(model, str) and model.startswith("judge:")
-
-
-def load_model(name: str) -> tuple[Any, int]:
-    """The released form of `find_model`: 0 for an encoder, and 1 for a scorer of similarity."""
-    model, kind = find_model(name)
-    return model, int(kind == "similarity")

@@ -14,7 +14,6 @@ from phrasesim.evaluation.stored import StoredScores
 from phrasesim.io.hub import Pretrained
 from phrasesim.models import Composer, by_distance
 from phrasesim.spaces.missing import ignore_missing_words
-from phrasesim.stats import FLOAT32_TOLERANCE  # noqa: F401 (released)
 from phrasesim.text.tokens import tokenize
 
 Kind = Literal["encoder", "similarity", "distance"]
@@ -171,14 +170,3 @@ def _checked(output: Any, batch: list, kind: Kind) -> Matrix:
     if not finite.all():
         raise InputError(f"the {who} gave NaN or infinity for {batch[finite.argmin()]!r}")
     return array
-
-
-class Subject(CheckedModel):
-    """The released form: `sign` is 0 for an encoder, 1 for a similarity, -1 for a distance."""
-
-    def __init__(
-        self, model: Any, sign: int, measure: str, batch_size: int, progress: bool
-    ) -> None:
-        kinds: dict[int, Kind] = {0: "encoder", 1: "similarity", -1: "distance"}
-        super().__init__(model, kinds[sign], Settings(measure, batch_size, progress))
-        self.sign = sign

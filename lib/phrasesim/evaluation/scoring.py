@@ -150,5 +150,7 @@ def _summary(tested: Tested, task: Benchmark, scored: dict[str, Vector]) -> pd.D
 
 
 def _coverage(tested: Tested, phrases: list[str]) -> float:
-    words = words_to_look_up(" ".join(phrases), ())
-    return 1 - len(tested.missing(phrases)) / max(len(words), 1)
+    missing = tested.missing(phrases)
+    if not missing:
+        return 1.0
+    return 1 - len(missing) / max(len(words_to_look_up(" ".join(phrases), ())), 1)

@@ -12,6 +12,7 @@ from phrasesim.evaluation.intake import CheckedModel, Settings
 from phrasesim.evaluation.prompt import PROMPTS
 from phrasesim.evaluation.selection import load_tasks
 from phrasesim.evaluation.stored import StoredScores, write_scores
+from phrasesim.scene.baseline import role_overlap
 from phrasesim.scene.model import SceneModel
 from phrasesim.text.parser import load_parser, pipeline_name
 
@@ -56,7 +57,7 @@ def store_scores(
     for task in tasks or ():
         command += ["--task", task]
     record = {"model": name, "command": f"{shlex.join(command)} --out DIR"}
-    if isinstance(tested.model, SceneModel):
+    if isinstance(tested.model, SceneModel) or tested.model is role_overlap:
         record["parser"] = load_parser(pipeline_name()).version
     else:
         record = getattr(tested.model, "record", {}) | record
