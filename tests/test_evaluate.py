@@ -126,6 +126,12 @@ def test_missing_words_are_named_and_counted():
     assert table["coverage"][0] == 6 / 8
 
 
+def test_a_phrase_with_no_word_is_named():
+    pairs = PAIRS.replace("c", "?!")
+    with pytest.warns(PhrasesimWarning, match="no word at all, such as '\\?!'"):
+        evaluate(vectors=dict(zip("abc", np.eye(3), strict=True)), pairs=pairs)
+
+
 def test_own_stimuli_of_any_shape_with_their_faults(tmp_path):
     (tmp_path / "s.csv").write_text(
         "item,condition,phrase\n1,base,a b\n1,x,b a\n1,y,a c\n2,base,c d\n2,x,d c\n2,y,a c\n"

@@ -16,7 +16,7 @@ from phrasesim.errors import InputError, PhrasesimError
 from phrasesim.evaluation.catalog import Entry, names_a_judge
 from phrasesim.evaluation.intake import Settings, takes_lists
 from phrasesim.evaluation.scoring import score_pairs
-from phrasesim.evaluation.selection import OwnData, Table, Tasks, select, skipping
+from phrasesim.evaluation.selection import FileOrTable, OwnData, Tasks, select, skipping
 from phrasesim.evaluation.tasks import Score
 from phrasesim.evaluation.vectors import holds_vectors
 from phrasesim.files import atomic
@@ -34,10 +34,10 @@ def compare(
     *,
     prompt: str | Path | None = None,
     tasks: Tasks = None,
-    pairs: Table | None = None,
+    pairs: FileOrTable | None = None,
     columns: str | Sequence[str | int] | None = None,
-    stimuli: Table | None = None,
-    rankings: Table | None = None,
+    stimuli: FileOrTable | None = None,
+    rankings: FileOrTable | None = None,
     ranking_task: str | None = None,
     survey: str | None = None,
     skip_invalid: bool = False,

@@ -12,7 +12,7 @@ from phrasesim.arrays import Vector
 from phrasesim.evaluation.catalog import Entry
 from phrasesim.evaluation.compositions import TensorProduct
 from phrasesim.evaluation.intake import CheckedModel, Settings
-from phrasesim.evaluation.selection import OwnData, Table, Tasks, select, skipping, warn
+from phrasesim.evaluation.selection import FileOrTable, OwnData, Tasks, select, skipping, warn
 from phrasesim.evaluation.tasks import Benchmark
 from phrasesim.evaluation.tuning import CrossValidated
 from phrasesim.models import Scorer
@@ -38,10 +38,10 @@ def evaluate(
     compose: Any = None,
     prompt: str | Path | None = None,
     tasks: Tasks = None,
-    pairs: Table | None = None,
+    pairs: FileOrTable | None = None,
     columns: str | Sequence[str | int] | None = None,
-    stimuli: Table | None = None,
-    rankings: Table | None = None,
+    stimuli: FileOrTable | None = None,
+    rankings: FileOrTable | None = None,
     ranking_task: str | None = None,
     survey: str | None = None,
     skip_invalid: bool = False,
@@ -118,7 +118,11 @@ def score_pairs(tested: Tested, task: Benchmark, name: str) -> dict[str, Vector]
             zeros = np.sum(similarity == 0)
             warn(f"{name}: {zeros} pair(s) score 0, as do any that differ in their number of words")
 
-    missing = Counter(tested.missing(task.phrases()))
+    phrases = task.phrases()
+    wordless = [phrase for phrase in phrases if not any(map(str.isalnum, phrase))]
+    if wordless:
+        warn(f"{name}: {len(wordless)} phrase(s) have no word at all, such as {wordless[0]!r}")
+    missing = Counter(tested.missing(phrases))
     if missing:
         examples = ", ".join(word for word, _ in missing.most_common(5))
         warn(f"{name}: the model lacks {len(missing)} distinct word(s), such as {examples}")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -23,7 +24,7 @@ from phrasesim.io.pairs import read_pairs
 from phrasesim.io.rankings import CHOOSE_TASK, read_rankings
 from phrasesim.io.stimuli import load_stimuli
 
-Table = str | Path | pd.DataFrame
+FileOrTable: TypeAlias = str | Path | pd.DataFrame
 Tasks = str | Sequence[str] | Mapping[str, Benchmark] | None
 
 
@@ -31,10 +32,10 @@ Tasks = str | Sequence[str] | Mapping[str, Benchmark] | None
 class OwnData:
     """The user's files or tables, and how to read them. `evaluate` describes each."""
 
-    pairs: Table | None = None
+    pairs: FileOrTable | None = None
     columns: str | Sequence[str | int] | None = None
-    stimuli: Table | None = None
-    rankings: Table | None = None
+    stimuli: FileOrTable | None = None
+    rankings: FileOrTable | None = None
     ranking_task: str | None = None
     survey: str | None = None
     skip_invalid: bool = False
@@ -46,7 +47,7 @@ class OwnData:
             raise InputError("a task or survey is chosen from your own rankings, and you gave none")
 
     def benchmarks(self) -> dict[str, Benchmark]:
-        own = {}
+        own: dict[str, Benchmark] = {}
         if self.stimuli is not None or self.rankings is not None:
             own["ranking"] = self._ranking()
         if self.pairs is not None:
@@ -63,7 +64,7 @@ class OwnData:
         are_the_papers = _rows(stimuli) == _rows(load_stimuli())
         return ranking(stimuli, paper_cohorts() if are_the_papers else {})
 
-    def _answers(self, source: Table, stimuli: pd.DataFrame) -> pd.DataFrame:
+    def _answers(self, source: FileOrTable, stimuli: pd.DataFrame) -> pd.DataFrame:
         try:
             return read_rankings(
                 source,
