@@ -33,6 +33,11 @@ def test_each_missing_word_is_named_once_and_at_every_call():
     assert issubclass(said[0].category, PhrasesimWarning)
 
 
+def test_a_phrase_with_no_word_at_all_is_named():
+    with pytest.warns(PhrasesimWarning, match="'👑'"):
+        Composer(ROYAL, "sum")(["👑"])
+
+
 def test_being_quiet_ends_and_hides_no_other_warning():
     @ignore_missing_words()
     def experiment():

@@ -12,7 +12,7 @@ from phrasesim.models.composition import COMPOSITIONS, Composition, Leaves
 from phrasesim.spaces.missing import warn_of_missing_words
 from phrasesim.spaces.space import Space
 from phrasesim.text.phrases import tags_of
-from phrasesim.text.tokens import words_to_look_up
+from phrasesim.text.tokens import tokenize, words_to_look_up
 from phrasesim.text.trees import fold
 
 
@@ -56,17 +56,19 @@ class Composer:
         given = self.composition
         compose = COMPOSITIONS[given] if isinstance(given, str) else _as_composition(given)
         vectors = np.zeros((len(phrases), self.space.dim))
-        incomplete = []
+        missing = []
         for number, phrase in enumerate(phrases):
             rows = self._rows(phrase)
             if None in rows.values():
-                incomplete.append(phrase)
+                missing += self.missing_words([phrase])
+            elif not rows and not tokenize(phrase):  # nothing but signs, such as an emoji
+                missing.append(phrase)
             if (leaves := self._leaves(phrase, rows)).words:
                 vector = compose(leaves)
                 if np.shape(vector) != (self.space.dim,):
                     raise InputError(f"a composition must give {self.space.dim} numbers a phrase")
                 vectors[number] = vector
-        warn_of_missing_words(self.missing_words(incomplete), self.space.name)
+        warn_of_missing_words(missing, self.space.name)
         return vectors
 
     def _words(self, phrase: str) -> dict[int, str]:

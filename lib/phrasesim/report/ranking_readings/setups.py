@@ -1,5 +1,6 @@
 """The choices that the paper leaves open about its models, and the phrase vectors under each."""
 
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from phrasesim.experiments.predictions import BRACKETINGS, rebracket
 from phrasesim.io.models import load_network, load_space
 from phrasesim.models import MVRNN, Composer, lineup
 from phrasesim.models.composition import COMPOSITIONS, Composition, Leaves
-from phrasesim.spaces.sds import load_cooccurrences
+from phrasesim.spaces.sds import Cooccurrences, load_cooccurrences
 from phrasesim.spaces.space import Space, unit_length
 from phrasesim.text.trees import fold
 
@@ -66,6 +67,14 @@ def _sharing_constituents(network: MVRNN) -> Composition:
     return compose
 
 
+def _rows_for(whole: Cooccurrences, words: list[str]) -> Cooccurrences:
+    """Spares working out the ratios of the rest of the vocabulary."""
+    space = whole.space(1)
+    rows = [space.index[key] for key in space.subset(words).keys]
+    kept = [whole.words[row] for row in rows]
+    return replace(whole, words=kept, counts=whole.counts[rows], word_freq=whole.word_freq[rows])
+
+
 class PhraseVectors:
     """Call it with a `Setup` for each model's vectors of the 120 bases and of their variants."""
 
@@ -75,7 +84,7 @@ class PhraseVectors:
         self._words = " ".join(self._texts).split()
         self._space, self._rae = space.subset(self._words), rae
         self._six = lineup.six_models(self._space, rae)
-        self._counts = load_cooccurrences("sds")
+        self._counts = _rows_for(load_cooccurrences("sds"), self._words)
         self.models = cache(self._models)
         self._encoded: dict[tuple[str, ...], tuple[Matrix, Matrix]] = {}
         self._leaves: dict[tuple[Space, str], list[Leaves]] = {}
@@ -94,7 +103,7 @@ class PhraseVectors:
             noise = self._space.randomized(seed)
             return lineup.parameter_free(noise) | lineup.untrained_networks(noise, seed)
         if setup in (SDS_100, SDS_2000):
-            other = self._counts.space(100 if setup == SDS_100 else None).subset(self._words)
+            other = self._counts.space(100 if setup == SDS_100 else None)
         else:
             other = load_space("dm" if setup == DM else "nlm-50", words=self._words)
         models = lineup.parameter_free(other)
