@@ -134,7 +134,8 @@ def redrawn_mean(rankings: pd.DataFrame, condition: str) -> Redrawn:
     """A condition's mean rank. Subtract two of these for a paired difference."""
 
     def mean(means: Matrix, times: Matrix) -> Vector:
-        return np.ma.average(np.ma.masked_invalid(means), axis=1, weights=times).filled(np.nan)
+        answered = np.ma.masked_invalid(means)
+        return np.ma.filled(np.ma.average(answered, axis=1, weights=times), np.nan)
 
     return redraw_people_and_items(mean, rankings, mean_ranks(rankings)[[condition]])
 

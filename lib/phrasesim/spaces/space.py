@@ -43,8 +43,8 @@ class Space:
     def __repr__(self) -> str:
         return f"Space({self.name}: {len(self.keys):,} words, {self.dim:,} dimensions)"
 
-    def __contains__(self, word: str) -> bool:
-        return self.row(word) is not None
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and self.row(word) is not None
 
     def __getitem__(self, word: str) -> Vector:
         if (row := self.row(word)) is None:

@@ -34,7 +34,7 @@ class _Ridge:
 
     def __init__(self, kernel: Matrix, targets: Matrix) -> None:
         self.kernel, self.targets = kernel, targets.reshape(len(targets), -1)
-        self.pairs = np.arange(len(kernel)).reshape(targets.shape[1:])
+        self.pairs: Matrix = np.arange(len(kernel)).reshape(targets.shape[1:])
         values, self._vectors = np.linalg.eigh(kernel)
         self._values = np.maximum(values, 0)
         self.fit = cache(self._fit)
