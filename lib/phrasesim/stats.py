@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.stats import rankdata
 
 from phrasesim.arrays import Matrix, Vector
@@ -77,14 +78,21 @@ def weighted_spearman(x: Vector, y: Vector, weights: Matrix) -> Vector:
 
     A bootstrap sample is such a weighting, and needs no sorting of its own.
     """
+    times = np.ascontiguousarray(weights.T, float)
 
-    def ranks(values: Vector) -> Matrix:
-        order = np.argsort(values, kind="stable")
-        _, starts, levels = np.unique(values[order], return_index=True, return_inverse=True)
-        mass = np.add.reduceat(weights[:, order], starts, axis=1)
-        return (np.cumsum(mass, axis=1) - (mass - 1) / 2)[:, levels[np.argsort(order)]]
+    def centred_ranks(values: Vector) -> Matrix:
+        levels = np.unique(values, return_inverse=True)[1]
+        members = csr_array((np.ones(len(levels)), (levels, np.arange(len(levels)))))
+        mass = members @ times
+        up_to = np.cumsum(mass, axis=0)
+        return (up_to - (mass + up_to[-1]) / 2)[levels]
 
-    return pearson(ranks(x), ranks(y), weights)
+    def products(a: Matrix, b: Matrix) -> Vector:
+        return np.einsum("ij,ij,ij->j", times, a, b)
+
+    x, y = centred_ranks(x), centred_ranks(y)
+    spread = np.sqrt(products(x, x) * products(y, y))
+    return products(x, y) / np.where(spread > 0, spread, np.nan)
 
 
 def interval(value: float | Vector, replicates: Vector) -> Estimate:
