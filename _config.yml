@@ -2,9 +2,12 @@ title: phrasesim
 author: the phrasesim contributors
 copyright: "2026"
 
+# Sphinx would otherwise walk through these, twice.
+exclude_patterns: [".*", _build, benchmarks, checkpoints, data, lib, tests, "**/.*"]
+
 repository:
-  # Once the repository has an address, put it here. That turns on the Colab and Binder buttons,
-  # and adds a cell that installs the package to the notebooks that readers download.
+  # The address turns on the Colab and Binder buttons, and adds a cell that installs the package
+  # to the notebooks that readers download. On GitHub, the workflow supplies it.
   url: ""
   branch: main
 
@@ -12,6 +15,9 @@ execute:
   # The extension below runs every notebook afresh on every build. Jupyter Book's own runner would
   # keep old numbers after a change in lib/, and let a crashed notebook pass.
   execute_notebooks: "off"
+
+latex:
+  use_jupyterbook_latex: false
 
 bibtex_bibfiles: [chapters/references.bib]
 
@@ -35,6 +41,8 @@ sphinx:
     bibtex_reference_style: author_year
     myst_heading_anchors: 2
     nb_render_markdown_format: myst
+    nb_code_prompt_show: Show the code
+    nb_code_prompt_hide: Hide the code
     html_theme_options:
       navbar_persistent: []
       use_download_button: true

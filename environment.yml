@@ -1,7 +1,8 @@
 name: phrasesim
 channels: [conda-forge]
 dependencies:
-  - python>=3.11,<3.14
+  # One version, because Binder ignores a range.
+  - python=3.12
   - pip
   - pip:
       # Not all of the book's Sphinx extensions are on conda-forge, so pip resolves the whole set.

@@ -11,15 +11,17 @@ from urllib.request import ProxyHandler, build_opener
 import nbformat
 import psutil
 import pytest
+import yaml
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from PIL import Image
 
 from phrasesim.book.build import build, refresh
-from phrasesim.book.execute import BuildError, run_notebook
+from phrasesim.book.execute import BuildError, run_notebook, run_notebooks
 from phrasesim.errors import InputError
 
 pytestmark = pytest.mark.book
 
-IMPORTS = "import pandas as pd\nfrom phrasesim.experiments import results\n"
+IMPORTS = "import pandas as pd\nfrom phrasesim.report import results\n"
 SAVE = IMPORTS + "results.save('numbers', pd.DataFrame({'n': [%s]}))"
 
 
@@ -41,10 +43,12 @@ def contents(folder):
 def book(root, tmp_path, monkeypatch):
     monkeypatch.setenv("PHRASESIM_OFFLINE", "1")
     source = tmp_path / "a book"
+    monkeypatch.delenv("GITHUB_REPOSITORY", raising=False)
     (source / "chapters").mkdir(parents=True)
     (source / "data" / "results").mkdir(parents=True)
     shutil.copy(root / "_config.yml", source)
     shutil.copy(root / "chapters" / "references.bib", source / "chapters")
+    shutil.copytree(root / "_static", source / "_static")
     (source / "_toc.yml").write_text(
         "format: jb-book\nroot: chapters/one\nchapters:\n- file: chapters/two\n"
     )
@@ -70,8 +74,7 @@ def test_a_student_build_without_data_shows_committed_outputs_under_a_notice(
     write(book / "chapters" / "two.ipynb", follow, phrasesim={"after": ["one"]})
     (book / "data" / "results" / "numbers.csv").write_text("n\n7\n")
     (tmp_path / "site").mkdir()
-    for name in (".buildinfo", "CNAME"):
-        (tmp_path / "site" / name).write_text("from before")
+    (tmp_path / "site" / "CNAME").write_text("from before")
     before = contents(book)
 
     build(tmp_path / "site", student=True, source=book)
@@ -96,7 +99,7 @@ def test_a_student_build_without_data_shows_committed_outputs_under_a_notice(
 def test_a_sphinx_warning_fails_the_build_and_keeps_the_last_site(book, tmp_path):
     site = tmp_path / "site"
     site.mkdir()
-    (site / ".buildinfo").write_text("the last good site")
+    (site / "CNAME").write_text("the last good site")
     write(book / "chapters" / "one.ipynb", new_markdown_cell("[a broken link](nowhere.md)"))
     with pytest.raises(BuildError):
         build(site, source=book)
@@ -129,11 +132,17 @@ def test_plain_jupyter_book_never_shows_stale_numbers(book, tmp_path):
     assert plain_build() != 0
 
 
-def test_a_warning_in_a_notebook_is_a_failure(tmp_path):
+def test_a_warning_is_a_failure_unless_it_is_ours_or_in_a_cell_to_play_in(tmp_path):
+    ours = "import warnings, phrasesim; warnings.warn('no vector', phrasesim.PhrasesimWarning)"
+    play = new_code_cell("warnings.warn('in play')", metadata={"tags": ["play"]})
     with pytest.raises(BuildError, match="careful"):
-        run_notebook(
-            write(tmp_path / "n.ipynb", "import warnings; warnings.warn('careful')"), tmp_path
-        )
+        run_notebook(write(tmp_path / "n.ipynb", ours, play, "warnings.warn('careful')"), tmp_path)
+
+
+def test_a_kernel_that_dies_fails_the_run(book, tmp_path):
+    write(book / "chapters" / "one.ipynb", "import os; os._exit(1)")
+    with pytest.raises(BuildError, match=r"one\.ipynb failed: its kernel died"):
+        run_notebooks(sorted(book.glob("chapters/*.ipynb")), tmp_path / "results", tmp_path)
 
 
 def test_somebodys_own_folder_is_not_replaced(book):
@@ -151,17 +160,113 @@ def test_refreshing_twice_changes_nothing(book):
     assert b'"hello\\n"' in first[book / "chapters" / "one.ipynb"]
 
 
-def test_the_repositorys_address_turns_on_the_buttons_and_the_install_cell(book, tmp_path):
-    config = book / "_config.yml"
-    config.write_text(config.read_text().replace('url: ""', "url: https://github.com/who/what"))
-    write(book / "chapters" / "one.ipynb", "1")
-    build(tmp_path / "site", source=book)
-    page = (tmp_path / "site/chapters/two.html").read_text(encoding="utf-8")
-    assert "mybinder.org/v2/gh/who/what/main?urlpath=lab/tree/chapters/two.ipynb" in page
-    assert "google.com/github/who/what/blob/gh-pages/_sources/chapters/two.ipynb" in page
-    offered = tmp_path / "site/_sources/chapters/two.ipynb"
-    assert "git+https://github.com/who/what" in nbformat.read(offered, 4).cells[1].source
+def tagged(cell, tag):
+    cell.metadata["tags"] = [tag]
+    return cell
+
+
+PLOT = """\
+from phrasesim.report import page
+from phrasesim.report.plots.style import panels
+page.setup()
+figure, [axes] = panels()
+figure"""
+
+
+def test_a_fork_builds_a_plain_chapter_with_fresh_numbers_and_working_buttons(
+    book, root, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("GITHUB_REPOSITORY", "Who/what")
+    monkeypatch.delenv("GITHUB_REF_TYPE", raising=False)
+    (book / "docs").mkdir()
+    shutil.copy(root / "docs/glossary.md", book / "docs")
+    shutil.copy(root / "chapters/references.md", book / "chapters")
+    with (book / "_toc.yml").open("a") as toc:
+        toc.write("- file: docs/glossary\n- file: chapters/references\n")
+    (book / "chapters" / "helper.py").write_text("FACTOR = 6")
+    (book / "chapters" / "beside.txt").write_text("7")
+    prose = (
+        'It is <span data-value="two:n">0</span>, in [Figure](#fig-a), by [RAEs]'
+        "(../docs/glossary.md#rae) and [Plate (1995)](references.md#plate1995)."
+    )
+    write(book / "chapters" / "one.ipynb", new_markdown_cell(prose))
+    question = '<a id="q"></a>**Exercise. Choose**\n\n- **(a)** This.\n- **(b)** That.'
+    write(
+        book / "chapters" / "two.ipynb",
+        new_code_cell(PLOT, metadata={"alt": "Empty axes"}),
+        new_markdown_cell('<a id="fig-a"></a>**Figure.** Nothing.'),
+        "import helper\npage.note(n=helper.FACTOR * int(open('beside.txt').read()))",
+        tagged(new_markdown_cell(question), "exercise"),
+        tagged(new_code_cell('page.check("predictions-criticise", None)'), "answer"),
+        tagged(new_markdown_cell("**Solution.** This."), "solution"),
+    )
+    site = tmp_path / "site"
+    build(site, source=book)
+
+    one, two = ((site / f"chapters/{n}.html").read_text(encoding="utf-8") for n in ("one", "two"))
+    assert 'data-value="two:n">42<' in one
+    assert 'href="two.html#fig-a">Figure T.1<' in one
+    assert "glossary.html#term-RAE" in one
+    assert "references.html#id" in one
+    assert 'Get the code: <a href="https://github.com/Who/what"' in one
+    assert '<img src="../figures/fig-a.svg" alt="Empty axes"' in two
+    assert "<path" in (site / "figures/fig-a.svg").read_text(encoding="utf-8")
+    assert Image.open(site / "figures/fig-a.png").width > 1600
+    assert two.count('type="radio"') == 2
+    assert "mybinder.org/v2/gh/Who/what/main?urlpath=lab/tree/chapters/two.ipynb" in two
+    assert "google.com/github/Who/what/blob/gh-pages/_sources/chapters/two.ipynb" in two
+
+    offered = site / "_sources/chapters/one.ipynb"
+    _, install, text = nbformat.read(offered, 4).cells
+    assert "git+https://github.com/Who/what" in install.source
+    assert ">42<" in text.source
+    assert "(https://who.github.io/what/docs/glossary.html#rae)" in text.source
     assert run_notebook(offered, tmp_path).notebook.cells[1].outputs == []
+
+
+def test_a_book_in_the_first_releases_form_still_builds(book, root, tmp_path):
+    config = (root / "tests/stored/config-b00e7dd.yml").read_text(encoding="utf-8")
+    config = config.replace('url: ""', "url: https://github.com/who/what")
+    (book / "_config.yml").write_text(config, encoding="utf-8")
+    figure = {"figure": {"name": "fig-old", "caption": "As before."}, "image": {"alt": "Axes"}}
+    write(
+        book / "chapters" / "two.ipynb",
+        new_code_cell(PLOT.replace(".report", ""), metadata={"mystnb": figure}),
+        "page.note(r=-0.25)",
+        new_markdown_cell("(there)=\n## Part\n\nr = {glue:text}`r`\n\n:::{note}\nMind.\n:::"),
+        new_markdown_cell("```{exercise} Old\n:label: old\n\nWhich?\n```"),
+        tagged(new_markdown_cell("```{solution-start} old\n:class: dropdown\n```"), "solution"),
+        tagged(new_code_cell("page.check('predictions-criticise', 'a')"), "solution"),
+        tagged(new_markdown_cell("```{solution-end}\n```"), "solution"),
+    )
+    prose = "Also {glue:text}`two.ipynb::r:`, [there](#there)."
+    write(book / "chapters" / "one.ipynb", new_markdown_cell(prose))
+    site = tmp_path / "site"
+    build(site, source=book)
+    one, two = ((site / f"chapters/{n}.html").read_text(encoding="utf-8") for n in ("one", "two"))
+    assert "Also −0.250" in one
+    assert "two.html#there" in one
+    for text in ("r = −0.250", "As before.", "admonition note", "exercise admonition", "Right."):
+        assert text in two
+    assert "mybinder.org/v2/gh/who/what" in two
+    assert (site / "figures/fig-old.png").exists()
+
+
+def test_the_workflow_publishes_the_site_and_keeps_a_custom_domain(root, tmp_path):
+    steps = yaml.safe_load((root / ".github/workflows/pages.yml").read_text())["jobs"]["publish"]
+    push = steps["steps"][-1]["run"]
+    script = f"""
+        git init -q --bare origin && git clone -q origin clone && cd clone
+        export GITHUB_ACTOR=who GITHUB_SHA=1
+        mkdir -p _build/html && echo first > _build/html/index.html
+        echo book.example > _build/html/CNAME
+        {push}
+        rm _build/html/CNAME && echo second > _build/html/index.html
+        {push}
+        git -C ../origin show gh-pages:CNAME gh-pages:index.html
+    """
+    done = subprocess.run(["bash", "-ec", script], cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout.split() == ["book.example", "second"], done.stderr
 
 
 def test_lab_serves_copies_and_keeps_a_readers_changes(tmp_path):

@@ -1,25 +1,25 @@
-"""Changes to a notebook on its way to the reader: a notice, no solutions, a cell that installs."""
+"""Changes to a notebook on its way to the reader: a notice, no solutions, other links."""
 
 import copy
 import re
-from ast import literal_eval
+from collections.abc import Callable
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
+from phrasesim.book import STUDENT_VARIABLE as STUDENT_VARIABLE
+from phrasesim.book import markup
+
 SOLUTION_TAG = "solution"
 
-_INSTALL = """\
+_INSTALL = '''\
 from importlib.util import find_spec
 
 if not find_spec("phrasesim"):
-    %pip install --quiet "phrasesim @ git+{repository}" gensim"""
+    %pip install --quiet "phrasesim @ git+{repository}"'''
 _NOTICE = """\
-:::{{admonition}} {title}
-:class: warning
-{text} To rerun it, run `phrasesim fetch` with a network connection, or set `PHRASESIM_MIRROR` to a
-folder that holds the files, and build again.
-:::"""
+> **{title}.** {text} To rerun it, run `phrasesim fetch` with a network connection, or set
+> `PHRASESIM_MIRROR` to a folder that holds the files, and build again."""
 NOT_RUN = _NOTICE.format(
     title="This chapter was not rerun",
     text="Its data were out of reach when the site was built, so it shows its committed outputs.",
@@ -37,29 +37,43 @@ def with_notice(notebook: NotebookNode, notice: str) -> NotebookNode:
     first = notebook.cells[0]
     end_of_title = first.source.find("\n", first.source.find("# "))
     cut = len(first.source) if end_of_title < 0 else end_of_title
-    first.source = f"{first.source[:cut]}\n\n{notice}\n{first.source[cut:]}"
+    first.source = f"{first.source[:cut]}\n\n{notice}\n\n{first.source[cut:]}"
     return notebook
 
 
 def without_solutions(notebook: NotebookNode) -> NotebookNode:
     notebook = copy.deepcopy(notebook)
-    notebook.cells = [c for c in notebook.cells if SOLUTION_TAG not in c.metadata.get("tags", [])]
+    notebook.cells = [c for c in notebook.cells if SOLUTION_TAG not in markup.tags(c)]
     return notebook
 
 
 def for_download(notebook: NotebookNode, repository: str) -> NotebookNode:
-    """Jupyter cannot glue numbers into prose, so write them in. An address adds an install cell."""
+    """With its numbers written in, and PNG figures alone. An address adds a cell that installs."""
     notebook = copy.deepcopy(notebook)
-    outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
-    values = {
-        scrap["name"]: literal_eval(output.data[scrap["mime_prefix"] + "text/plain"])
-        for output in outputs
-        if (scrap := output.get("metadata", {}).get("scrapbook"))
-    }
+    values = markup.noted_values(notebook)
     for cell in notebook.cells:
         cell.source = re.sub(r"\{glue:text\}`(\w+)`", lambda m: values.get(m[1], m[0]), cell.source)
+    for output in markup.outputs(notebook):
+        if "image/png" in output.get("data", {}):
+            output.data.pop("image/svg+xml", None)
     if repository:
-        notebook.cells.insert(
-            1, new_code_cell(_INSTALL.format(repository=repository), id="install")
-        )
+        install = new_code_cell(_INSTALL.format(repository=repository), id="install")
+        notebook.cells.insert(1, install)
     return notebook
+
+
+def redirect_links(name: str, page: NotebookNode, address: Callable[[str], str]) -> None:
+    """Point a page's links to other files at `address` of each, counted from the book's top."""
+
+    def redirected(path: str) -> str:
+        is_own = not path or markup.is_external(path)
+        return path if is_own else address(markup.resolve(path, name))
+
+    def link(match: markup.Match) -> str:
+        anchor = f"#{match['label']}" if match["label"] else ""
+        return f"[{match['text']}]({redirected(match['path'])}{anchor})"
+
+    def html(text: str) -> str:
+        return re.sub(r'(?<=<a class="evidence" href=")[^"#]+', lambda m: redirected(m[0]), text)
+
+    markup.rewrite(page, lambda text: markup.substitute(markup.LINK, link, text), html)

@@ -3,12 +3,12 @@
 It runs the notebooks afresh before Sphinx reads them, and hands Sphinx the results in memory.
 """
 
-import base64
+import copy
 import os
 import re
-import shutil
 from collections.abc import Iterable
-from pathlib import Path
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import nbformat
@@ -16,82 +16,136 @@ from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.util import logging
 
-from phrasesim.book import editions, launch, provenance
-from phrasesim.book.execute import run_notebooks
-from phrasesim.datasets import RANKING_TASKS
-from phrasesim.io.stimuli import load_stimuli
-from phrasesim.survey import write_survey
+from phrasesim.book import (
+    STUDENT_VARIABLE,
+    editions,
+    figures,
+    launch,
+    listing,
+    markup,
+    provenance,
+    site,
+)
+from phrasesim.book.execute import Run, run_notebooks
+from phrasesim.book.pages import MADE_BY_THE_BUILD, Converter, on_site
 
-STUDENT_VARIABLE = "PHRASESIM_STUDENT"
+#: Hands other extensions the book's `markup.Index` and its pages, once the figures are written.
+PAGES_EVENT = "phrasesim-pages"
 
 log = logging.getLogger(__name__)
 
 
 class Chapters:
-    """The executed notebooks of one build, by Sphinx's name for each."""
+    """The pages of one build, by Sphinx's name for each."""
 
     def __init__(self) -> None:
+        #: The executed notebooks, in plain Markdown.
         self.notebooks: dict[str, NotebookNode] = {}
+        #: What Sphinx reads in place of each file.
+        self.sources: dict[str, str] = {}
         self.provenance = ""
+        self._not_ours: set[str] = set()
 
     def run(self, app: Sphinx) -> None:
-        source, site = Path(app.srcdir), Path(app.outdir)
-        for generated in ("results", "figures"):
-            shutil.rmtree(site / generated, ignore_errors=True)
-        for task in RANKING_TASKS:
-            write_survey(site / "survey" / f"{task}.html", load_stimuli(), task)
+        source, out = Path(app.srcdir), Path(app.outdir)
+        self._clear(out)
         paths = sorted((source / "chapters").glob("*.ipynb"))
         log.info("running %d notebooks", len(paths))
-        runs = run_notebooks(paths, site / "results", source / "data" / "results")
+        with ThreadPoolExecutor(1) as meanwhile:
+            extras = meanwhile.submit(_write_extras, out)
+            runs = run_notebooks(paths, out / "results", source / "data" / "results", for_site=True)
+            extras.result()
+
+        pages = markup.read_pages(source)
+        for path in paths:
+            pages[f"chapters/{path.name}"] = _edition(path, runs)
         self.provenance = provenance.describe(runs, source / "data")
-        not_run = {path.stem for path, run in runs.items() if run.missing}
-        for path, run in runs.items():
-            notebook = run.notebook
-            if run.missing:
-                log.info(
-                    "NOTICE: %s was not rerun, and shows its committed outputs (%s). "
-                    "Run 'phrasesim fetch' online, or set PHRASESIM_MIRROR, and build again.",
-                    path.name,
-                    run.missing,
-                )
-                notebook = editions.with_notice(notebook, editions.NOT_RUN)
+        appendices = {
+            f"{provenance.PAGE}.md": self.provenance,
+            listing.PAGE: listing.describe(pages, out / "results"),
+        }
+        for name in appendices.keys() & pages.keys():
+            pages[name].cells[0].source += appendices[name]
+
+        index = markup.Index(pages)
+        converter = Converter(index, pages, out)
+        for name, page in pages.items():
+            index.fill(name, page)
+            converted = converter.convert(name, page)
+            document = str(PurePosixPath(name).with_suffix(""))
+            if name.endswith(".md"):
+                self.sources[document] = converted.cells[0].source
             else:
-                log.info("ran %s in %.0f s", path.name, run.seconds)
-                if not_run.intersection(notebook.metadata.get("phrasesim", {}).get("after", [])):
-                    notebook = editions.with_notice(notebook, editions.PARTLY_RUN)
-            if os.environ.get(STUDENT_VARIABLE):
-                notebook = editions.without_solutions(notebook)
-            _export_figures(notebook, site / "figures")
-            self.notebooks[f"chapters/{path.stem}"] = notebook
+                self.notebooks[document] = page
+                self.sources[document] = nbformat.writes(converted)
+        for name, fault in index.faults:
+            log.warning("%s: %s", name, fault)
+        app.emit(PAGES_EVENT, index, pages)
+
+    def _clear(self, out: Path) -> None:
+        """`jupyter-book build` reuses its folder, where an old result must not pass for new."""
+        present, listed = site.files_in(out), site.listed_files(out)
+        self._not_ours = present - listed
+        for name in present & listed:
+            if name.startswith(("results/", "figures/")):
+                (out / name).unlink()
 
     def read(self, app: Sphinx, name: str, source: list[str]) -> None:
-        if name in self.notebooks:
-            source[0] = nbformat.writes(self.notebooks[name])
-        elif name == provenance.PAGE:
-            source[0] += self.provenance
+        source[0] = self.sources.get(name, source[0])
 
     def offer(self, app: Sphinx, error: Exception | None) -> None:
         """Sphinx copied the notebooks on disk for download; put the pages' own in their place."""
-        if error is None:
-            for name, notebook in self.notebooks.items():
-                target = Path(app.outdir) / "_sources" / f"{name}.ipynb"
-                target.parent.mkdir(parents=True, exist_ok=True)
-                nbformat.write(
-                    editions.for_download(notebook, launch.repository(app.config)), target
-                )
+        if error is not None:
+            return
+        out, published = Path(app.outdir), launch.site_address(app.config)
+
+        def address(path: str) -> str:
+            if published:
+                return f"{published}/{on_site(path)}"
+            is_made = on_site(path).startswith(MADE_BY_THE_BUILD)
+            return f"../../{on_site(path)}" if is_made else markup.relative(path, "chapters/")
+
+        for name, notebook in self.notebooks.items():
+            offered = editions.for_download(notebook, launch.repository(app.config))
+            editions.redirect_links(f"{name}.ipynb", offered, address)
+            target = out / "_sources" / f"{name}.ipynb"
+            target.parent.mkdir(parents=True, exist_ok=True)
+            nbformat.write(offered, target)
+        # A folder that held a site with no list cannot tell its own files from its owner's.
+        if ".buildinfo" not in self._not_ours:
+            site.write_manifest(out, site.files_in(out) - self._not_ours)
 
 
-def _export_figures(notebook: NotebookNode, folder: Path) -> None:
-    """Save each named figure for slides, and link to it from its caption."""
-    folder.mkdir(parents=True, exist_ok=True)
-    for cell in notebook.cells:
-        figure = cell.metadata.get("mystnb", {}).get("figure")
-        images = [
-            o.data["image/png"] for o in cell.get("outputs", []) if "image/png" in o.get("data", {})
-        ]
-        if figure and images:
-            (folder / f"{figure['name']}.png").write_bytes(base64.b64decode(images[0]))
-            figure["caption"] += f' <a href="../figures/{figure["name"]}.png" download>Download</a>'
+def _write_extras(out: Path) -> None:
+    """The surveys and the playground. Their imports are slow, so the kernels start first."""
+    from phrasesim.book.lab import write_surveys
+    from phrasesim.report.playground import write_script
+
+    write_surveys(out / "survey")
+    write_script(out / "_static" / "playground.js")
+
+
+def _edition(path: Path, runs: dict[Path, Run]) -> NotebookNode:
+    """A notebook as this build shows it, with a notice if its numbers are not all fresh."""
+    run = runs[path]
+    notebook = copy.deepcopy(run.notebook)
+    figures.captions_into_prose(notebook)
+    if run.missing:
+        log.info(
+            "NOTICE: %s was not rerun, and shows its committed outputs (%s). "
+            "Run 'phrasesim fetch' online, or set PHRASESIM_MIRROR, and build again.",
+            path.name,
+            run.missing,
+        )
+        notebook = editions.with_notice(notebook, editions.NOT_RUN)
+    else:
+        log.info("ran %s in %.0f s", path.name, run.seconds)
+        awaited = notebook.metadata.get("phrasesim", {}).get("after", [])
+        if any(other.missing for earlier, other in runs.items() if earlier.stem in awaited):
+            notebook = editions.with_notice(notebook, editions.PARTLY_RUN)
+    if os.environ.get(STUDENT_VARIABLE):
+        notebook = editions.without_solutions(notebook)
+    return notebook
 
 
 def _mend_page(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
@@ -111,11 +165,12 @@ def _everything(app: Sphinx, env: Any, *_: object) -> Iterable[str]:
 
 def setup(app: Sphinx) -> dict[str, bool]:
     chapters = Chapters()
+    app.add_event(PAGES_EVENT)
     app.connect("config-inited", launch.configure)
     app.connect("html-page-context", launch.point_colab, priority=900)
     app.connect("html-page-context", _mend_page, priority=900)
     app.connect("builder-inited", chapters.run)
     app.connect("env-get-outdated", _everything)
     app.connect("source-read", chapters.read)
-    app.connect("build-finished", chapters.offer)
+    app.connect("build-finished", chapters.offer, priority=900)
     return {"parallel_read_safe": False}

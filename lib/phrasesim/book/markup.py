@@ -32,6 +32,7 @@ CAPTION = (
 )
 EVIDENCE = r'<a class="evidence" href="[^"#]*#(?P<label>[^"]+)">'
 
+_HIDDEN_ON_THE_SITE = {"hide-input", "remove-input", "remove-cell"}
 _CODE = r"(?P<code>^(?P<fence>`{3,})(?s:.*?)^(?P=fence)$|`[^`\n]+`)"
 _GLUE = r"\{glue:text\}`(?:(?P<page>[\w./-]+)::)?(?P<name>\w+):?`"
 _NUMBERED_LINK = re.compile(r"(Figure|Table|Equation|Exercise)( \w+\.\d+)?")
@@ -59,6 +60,17 @@ def read_pages(source: Path) -> dict[str, NotebookNode]:
         elif path.suffix == ".md":
             pages[name] = as_page(path.read_text(encoding="utf-8"))
     return pages
+
+
+def serialize(name: str, page: NotebookNode) -> str:
+    """A page as it is committed. Jupyter folds away the code that the site does."""
+    if name.endswith(".md"):
+        return page.cells[0].source
+    for cell in page.cells:
+        cell.metadata.pop("jupyter", None)
+        if _HIDDEN_ON_THE_SITE.intersection(tags(cell)):
+            cell.metadata["jupyter"] = {"source_hidden": True}
+    return f"{nbformat.writes(page)}\n"
 
 
 def outputs(page: NotebookNode) -> Iterator[NotebookNode]:

@@ -7,16 +7,13 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import nbformat
 from nbformat import NotebookNode
 from PIL import Image
 
-from phrasesim.book import markup
+from phrasesim.book import backmatter, markup
 from phrasesim.book.execute import run_notebooks, saved_tables
 from phrasesim.errors import DataUnavailableError, InputError
 from phrasesim.files import BOOK, IS_CHECKOUT, atomic
-
-_HIDDEN_ON_THE_SITE = {"hide-input", "remove-input", "remove-cell"}
 
 log = logging.getLogger(__name__)
 
@@ -37,11 +34,16 @@ def refresh(names: list[str], source: Path = BOOK, run: bool = True) -> list[Pat
     if run and notebooks:
         pages.update(_rerun(notebooks, source, partial=bool(names)))
 
+    if backmatter.REFERENCES in chosen:
+        cell = pages[backmatter.REFERENCES].cells[0]
+        bibliography = (source / backmatter.REFERENCES).with_suffix(".bib")
+        cell.source = backmatter.with_reference_list(cell.source, bibliography)
+
     index = markup.Index(pages)
     written = []
     for name in chosen:
         index.fill(name, pages[name])
-        text = serialize(name, pages[name]).encode()
+        text = markup.serialize(name, pages[name]).encode()
         if name in notebooks or text != (source / name).read_bytes():
             with atomic(source / name) as file:
                 file.write_bytes(text)
@@ -80,14 +82,3 @@ def _shrink_figures(notebook: NotebookNode) -> None:
             palette = image.convert("RGB").quantize(255, Image.Quantize.MAXCOVERAGE)
             palette.save(small, "png", optimize=True)
             output.data["image/png"] = base64.b64encode(small.getvalue()).decode()
-
-
-def serialize(name: str, page: NotebookNode) -> str:
-    """A page as it is committed. Jupyter folds away the code that the site does."""
-    if name.endswith(".md"):
-        return page.cells[0].source
-    for cell in page.cells:
-        cell.metadata.pop("jupyter", None)
-        if _HIDDEN_ON_THE_SITE.intersection(markup.tags(cell)):
-            cell.metadata["jupyter"] = {"source_hidden": True}
-    return f"{nbformat.writes(page)}\n"

@@ -3,11 +3,7 @@
 import argparse
 from pathlib import Path
 
-from phrasesim.cli.common import (
-    Commands,
-    add_command,
-    log,
-)
+from phrasesim.cli.common import Commands, add_command, log
 from phrasesim.errors import PhrasesimError, require
 
 
@@ -31,7 +27,7 @@ def _lab(args: argparse.Namespace) -> None:
     require("jupyterlab", "lab")
     from phrasesim.book.lab import open_lab
 
-    if status := open_lab(args.out, args.options):
+    if status := open_lab(args.out, args.options, args.student):
         raise PhrasesimError(f"JupyterLab ended with status {status}")
 
 
@@ -39,7 +35,7 @@ def _fetch(args: argparse.Namespace) -> None:
     from phrasesim.datasets.sources import benchmark_files, corpus_archives, fetch
 
     for source in [
-        *benchmark_files().values(),
+        *benchmark_files(everything=args.benchmarks).values(),
         *(corpus_archives().values() if args.corpus else ()),
     ]:
         print(fetch(source))
@@ -64,7 +60,9 @@ def add_commands(commands: Commands) -> None:
 
     lab = add_command(commands, _lab, "open the chapters in JupyterLab")
     lab.add_argument("--out", type=Path, metavar="DIR", help="work on copies in this folder")
+    lab.add_argument("--student", action="store_true", help="work on copies with no solutions")
     lab.add_argument("options", nargs="*", metavar="OPTION", help="for JupyterLab, after --")
 
     fetch = add_command(commands, _fetch, "download what the chapters need, for use offline")
+    fetch.add_argument("--benchmarks", action="store_true", help="those no chapter needs, too")
     fetch.add_argument("--corpus", action="store_true", help="the training corpus too")

@@ -80,9 +80,9 @@ def _card(row: Any, cells: list[Any], linked: bool) -> str:
         f"<li><i>{name}:</i> <span>{escape(fact)}</span></li>"
         for name, fact in _evidence(row).items()
     )
-    identity = f' id="claim-{escape(row.id.lower())}"' if linked else ""
+    anchor = f'<a id="claim-{escape(row.id.lower())}"></a>' if linked else ""
     parts = [
-        f'<div class="claim {row.verdict.replace(" ", "-")}"{identity}>',
+        f'<div class="claim {row.verdict.replace(" ", "-")}">{anchor}',
         f'<p class="claim-head">{_badge(row.verdict)} <small>{escape(row.id)}</small></p>',
         f'<p class="claim-text"><b>{escape(row.claim)}</b></p>',
         f"<ul>{facts}</ul>",

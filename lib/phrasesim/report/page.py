@@ -41,9 +41,9 @@ def setup() -> None:
     np.set_printoptions(precision=3, suppress=True, legacy="1.25")
 
 
-def _one_line(message: Warning | str, *_: object, **__: object) -> str:
+def _one_line(message: Warning | str, category: type[Warning], *_: object, **__: object) -> str:
     """A cell's temporary file and line number would tell a reader nothing."""
-    return f"Warning: {message}\n"
+    return f"{category.__name__}: {message}\n"
 
 
 def note(**values: object) -> None:

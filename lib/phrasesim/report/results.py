@@ -28,7 +28,9 @@ def save(name: str, table: pd.DataFrame) -> None:
 
 
 def load(name: str) -> pd.DataFrame:
-    """A table from this process, or else from the build's folder; outside a build, as committed."""
+    """A table from this process, or else from the build's folder, or else as committed."""
     folder = Path(os.environ.get(FOLDER_VARIABLE) or COMMITTED)
+    if not (folder / f"{name}.csv").exists():  # a rule may read what an older notebook never saved
+        folder = COMMITTED
     source = io.StringIO(_saved[name]) if name in _saved else folder / f"{name}.csv"
     return pd.read_csv(source, dtype={"cohort": str}, keep_default_na=False, na_values=[""])

@@ -3,9 +3,10 @@
 import base64
 import io
 import os
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from matplotlib.figure import Figure
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 #: Set while the site is built.
 SITE_VARIABLE = "PHRASESIM_FOR_SITE"
@@ -15,12 +16,15 @@ SHOWN_DPI = 90
 
 
 def install(shell: Any) -> None:
+    # The build imports this module for one constant, and has no use for Matplotlib.
+    from matplotlib.figure import Figure
+
     formatter = shell.display_formatter
     formatter.formatters["image/png"].pop(Figure, None)
     formatter.mimebundle_formatter.for_type(Figure, images)
 
 
-def images(figure: Figure) -> tuple[dict[str, str], dict[str, Any]]:
+def images(figure: "Figure") -> tuple[dict[str, str], dict[str, Any]]:
     """Jupyter's data and metadata for a figure. It is laid out once, for both formats."""
     for_site = bool(os.environ.get(SITE_VARIABLE))
     figure.draw_without_rendering()

@@ -1,0 +1,106 @@
+"""Turns a page's plain Markdown into the forms that Sphinx and the site's style sheet know."""
+
+import copy
+import re
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath
+
+from nbformat import NotebookNode
+
+from phrasesim.book import backmatter, exercises, figures, markup
+from phrasesim.book.markup import Index, Match
+
+#: Folders that the build makes, where Sphinx would find no source for a link.
+MADE_BY_THE_BUILD = ("results", "figures", "survey", "slides")
+
+_CITATION = r"\(\[[^\[\]]*\d{4}\]\((?:[./\w]*/)?references\.md#(?P<key>\w+)\)\)"
+_SECTION_LABEL = rf"^{markup.ANCHOR}\n+(?=#)"
+_QUESTION = re.compile(r"\A(?P<title>(?:.*\n)*?# .*\n+)(?P<question>\*[^*].*\*)$", re.MULTILINE)
+_GOALS = re.compile(r"^\*\*You will learn(?:.+\n?)+", re.MULTILINE)
+_TABLE_CAPTION = rf"^(?:{markup.ANCHOR}\s*)?(?P<caption>\*\*Table \w+\.\d+\.(?:.+\n)+)\n(?=\|)"
+
+
+def on_site(path: str) -> str:
+    """Where the site has a file of the book, both counted from the top."""
+    return re.sub(r"\.(ipynb|md)$", ".html", re.sub(r"^data/results/", "results/", path))
+
+
+class Converter:
+    """Converts the pages of one book, and adds what is wrong in them to its index's faults."""
+
+    def __init__(self, index: Index, pages: Mapping[str, NotebookNode], site: Path) -> None:
+        self.index, self.site = index, site
+        glossary = pages.get(backmatter.GLOSSARY)
+        self.terms = backmatter.terms(glossary.cells[0].source) if glossary else {}
+
+    def convert(self, name: str, page: NotebookNode) -> NotebookNode:
+        page = copy.deepcopy(page)
+        figures.export(page, self.site / "figures")
+        exercises.lay_out(page, name)
+        page.cells = [cell for cell in page.cells if "remove-cell" not in markup.tags(cell)]
+        for cell in page.cells:
+            if cell.cell_type == "code":
+                cell.outputs = [o for o in cell.outputs if "phrasesim" not in o.get("metadata", {})]
+        first = page.cells[0]
+        if name == backmatter.GLOSSARY:
+            first.source = backmatter.glossary_for_site(self._prose(name, first.source))
+            return page
+        if name == backmatter.REFERENCES:
+            first.source = backmatter.references_for_site(first.source)
+        if name.endswith(".ipynb"):
+            first.source = _QUESTION.sub(_question, first.source)
+        markup.rewrite(page, lambda text: self._prose(name, text), _evidence_on_site)
+        return page
+
+    def _prose(self, name: str, text: str) -> str:
+        text = markup.substitute(_CITATION, lambda match: f"{{cite:p}}`{match['key']}`", text)
+        text = markup.substitute(markup.LINK, lambda match: self._link(name, match), text)
+        text = markup.substitute(_SECTION_LABEL, lambda match: f"({match['label']})=\n", text)
+        text = markup.substitute(markup.EQUATION, _equation, text)
+        text = markup.substitute(_TABLE_CAPTION, _table_caption, text)
+        return _GOALS.sub(lambda match: _wrapped("goals", match[0]), text)
+
+    def _link(self, name: str, link: Match) -> str:
+        if markup.is_external(link["path"]):
+            return link[0]
+        text, anchor = link["text"], link["label"]
+        target = markup.resolve(link["path"], name)
+        if target == backmatter.GLOSSARY and anchor:
+            if anchor not in self.terms:
+                self.index.faults.append((name, f"the glossary has no term {anchor}"))
+                return text
+            return f"{{term}}`{text} <{self.terms[anchor]}>`"
+        if target == backmatter.REFERENCES and anchor:
+            if re.search(r"\(\d{4}\)$", text):
+                return f"{{cite:t}}`{anchor}`"
+            return f"[{text}]({link['path']})"
+        is_made = PurePosixPath(on_site(target)).parts[0] in MADE_BY_THE_BUILD
+        if not is_made and not self.index.label_of(link):
+            return link[0]
+        if target.endswith(".csv") and not (self.site / on_site(target)).exists():
+            self.index.faults.append((name, f"no chapter saves {link['path']}"))
+        address = markup.relative(on_site(target), on_site(name)) + (f"#{anchor}" if anchor else "")
+        return f'<a class="reference internal" href="{address}">{text}</a>'
+
+
+def _wrapped(kind: str, markdown: str, label: str | None = None) -> str:
+    identity = f' id="{label}"' if label else ""
+    return f'<div class="{kind}"{identity}>\n\n{markdown.strip()}\n\n</div>\n\n'
+
+
+def _question(match: Match) -> str:
+    return match["title"] + _wrapped("question", match["question"])
+
+
+def _table_caption(match: Match) -> str:
+    return _wrapped("table-caption", match["caption"], match["label"])
+
+
+def _equation(match: Match) -> str:
+    """The number stands outside the formula, so that it stays in view if the formula scrolls."""
+    number = f'<span class="equation-number">({match["tag"]})</span>'
+    return _wrapped("equation", f"$$\n{match['formula']}\n$$\n\n{number}", match["label"])
+
+
+def _evidence_on_site(html: str) -> str:
+    return re.sub(r'(<a class="evidence" href="[^"#]*)\.(?:ipynb|md)#', r"\1.html#", html)

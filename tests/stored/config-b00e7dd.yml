@@ -1,0 +1,43 @@
+title: phrasesim
+author: the phrasesim contributors
+copyright: "2026"
+
+repository:
+  # Once the repository has an address, put it here. That turns on the Colab and Binder buttons,
+  # and adds a cell that installs the package to the notebooks that readers download.
+  url: ""
+  branch: main
+
+execute:
+  # The extension below runs every notebook afresh on every build. Jupyter Book's own runner would
+  # keep old numbers after a change in lib/, and let a crashed notebook pass.
+  execute_notebooks: "off"
+
+bibtex_bibfiles: [chapters/references.bib]
+
+parse:
+  myst_enable_extensions: [colon_fence, deflist, dollarmath]
+
+sphinx:
+  recursive_update: true
+  extra_extensions:
+    - phrasesim.book.extension
+    - sphinx.ext.autodoc
+    - sphinx.ext.napoleon
+    - sphinx_exercise
+    - sphinx-mathjax-offline
+  config:
+    autodoc_typehints: none
+    # Browsers forbid the summaries' requests on file://.
+    html_show_search_summary: false
+    default_role: code
+    include_patterns: ["chapters/*", "docs/*"]
+    bibtex_reference_style: author_year
+    myst_heading_anchors: 2
+    nb_render_markdown_format: myst
+    html_theme_options:
+      navbar_persistent: []
+      use_download_button: true
+      home_page_in_toc: true
+      extra_footer: Text under CC BY 4.0, code under the MIT licence. Data keep their own terms.
+    html_context: {default_mode: auto}

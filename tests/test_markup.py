@@ -1,0 +1,157 @@
+"""The plain form of a chapter, and the swap of a site. Nothing here runs a notebook."""
+
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+
+from phrasesim.book import backmatter, markup, site
+from phrasesim.book.lab import chapters_to_edit
+from phrasesim.errors import InputError
+
+
+def noted(**values):
+    output = new_output("display_data", metadata={"phrasesim": {"values": values}})
+    return new_code_cell(outputs=[output])
+
+
+def filled(pages):
+    index = markup.Index(pages)
+    for name, page in pages.items():
+        index.fill(name, page)
+    return index
+
+
+def test_numbers_and_links_are_rewritten_and_examples_are_not():
+    table = '<caption><a id="tab-b"></a><b>Table.</b> Second</caption>'
+    chapter = new_notebook(
+        cells=[
+            new_markdown_cell(
+                '<a id="tab-a"></a>**Table 9.9.** First: <span data-value="r">0.1</span>\n\n'
+                '<a id="eq-x"></a>\n\n$$\nx \\tag{7.7}\n$$\n\n`<span data-value="r">?</span>`'
+            ),
+            new_code_cell(outputs=[new_output("display_data", {"text/html": table})]),
+            noted(r="< 0.5"),
+        ]
+    )
+    other = markup.as_page(
+        '<span data-value="02-x:r">?</span> [Table](#tab-b) [their eq. 3](old.ipynb#eq-x)'
+    )
+    pages = {"chapters/02-x.ipynb": chapter, "docs/other.md": other}
+    for _ in range(2):
+        assert not filled(pages).faults
+        assert chapter.cells[0].source == (
+            '<a id="tab-a"></a>**Table 2.1.** First: <span data-value="r">&lt; 0.5</span>\n\n'
+            '<a id="eq-x"></a>\n\n$$\nx \\tag{2.1}\n$$\n\n`<span data-value="r">?</span>`'
+        )
+        assert other.cells[0].source == (
+            '<span data-value="02-x:r">&lt; 0.5</span> [Table 2.2](../chapters/02-x.ipynb#tab-b) '
+            "[their eq. 3](../chapters/02-x.ipynb#eq-x)"
+        )
+
+
+def test_an_unknown_value_and_a_repeated_label_are_faults():
+    text = '<a id="twice"></a> <a id="twice"></a> <span data-value="gone">0.3</span>'
+    faults = filled({"docs/a.md": markup.as_page(text)}).faults
+    assert [fault.split()[-2:] for _, fault in faults] == [["twice", "too"], ["value", "gone"]]
+
+
+def test_no_committed_number_is_stale_and_no_chapter_needs_sphinx(root):
+    pages = markup.read_pages(root)
+    assert not filled(pages).faults
+    for name, page in pages.items():
+        text = markup.serialize(name, page)
+        assert text == (root / name).read_text(encoding="utf-8"), "run: phrasesim refresh --text"
+        if name.startswith("chapters/"):
+            prose = "\n".join(cell.source for cell in page.cells if cell.cell_type == "markdown")
+            assert not re.findall(r"(?m)\{[\w:]+\}`|^(?:```|:::)\{|^\(.*\)=$", prose), name
+    references = pages[backmatter.REFERENCES].cells[0].source
+    fresh = backmatter.with_reference_list(references, root / "chapters/references.bib")
+    assert fresh == references, "run: phrasesim refresh references"
+
+
+def test_a_students_copies_have_no_solutions_and_every_link_leads_to_a_file(tmp_path):
+    (tmp_path / "discussion.md").write_text("my notes")
+    folder = chapters_to_edit(tmp_path, student=True)
+    assert (folder / "discussion.md").read_text() == "my notes"
+    followed = 0
+    for path in folder.glob("*.ipynb"):
+        cells = nbformat.read(path, 4).cells
+        assert not [cell for cell in cells if "solution" in markup.tags(cell)]
+        prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+        for link in re.finditer(markup.LINK, prose):
+            if link["path"] and not markup.is_external(link["path"]):
+                assert ".." not in link["path"]
+                assert (folder / link["path"]).is_file(), (path.name, link[0])
+                followed += 1
+    assert followed > 50
+
+
+def make(folder, *names, listed=False):
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(folder.name)
+    if listed:
+        site.write_manifest(folder, set(names))
+    return folder
+
+
+def contents(folder):
+    return {name: (folder / name).read_text() for name in site.files_in(folder) - {site.MANIFEST}}
+
+
+OWNERS = (".git/HEAD", "CNAME", "chapters/handout.pdf", "results/mine.csv")
+
+
+@pytest.fixture
+def sites(tmp_path):
+    old = make(tmp_path / "old", "index.html", "chapters/a.html", "gone/b.html", listed=True)
+    new = make(tmp_path / "new", "index.html", "chapters/a.html", "slides/1.html", listed=True)
+    return make(old, *OWNERS), new
+
+
+def test_a_new_site_replaces_only_what_a_build_wrote(sites, tmp_path):
+    old, new = sites
+    expected = contents(new) | dict.fromkeys(OWNERS, "old")
+    site.replace(old, new)
+    assert contents(old) == expected
+    assert list(tmp_path.iterdir()) == [old]
+
+
+@pytest.mark.parametrize("failing", range(2 + len(OWNERS)))
+def test_a_swap_that_fails_at_any_step_leaves_the_old_site_whole(sites, monkeypatch, failing):
+    old, new = sites
+    before, rename, calls = contents(old), Path.rename, []
+
+    def fail_once(source, target):
+        calls.append(source)
+        if len(calls) == failing + 1:
+            raise PermissionError("it is open")
+        return rename(source, target)
+
+    monkeypatch.setattr(Path, "rename", fail_once)
+    with pytest.raises(InputError, match="is as it was"):
+        site.replace(old, new)
+    assert contents(old) == before
+    assert sorted(old.parent.iterdir()) == [new, old]
+
+
+def test_an_owners_file_in_the_way_is_not_overwritten(sites):
+    old, new = sites
+    make(old, "slides/1.html")
+    with pytest.raises(InputError, match="is taken"):
+        site.replace(old, new)
+    assert (old / "slides/1.html").read_text() == "old"
+
+
+def test_another_sphinx_site_is_refused_and_one_of_the_release_is_not(sites, tmp_path):
+    other = make(tmp_path / "other", ".buildinfo", "index.html", "chapters/a.html", *OWNERS)
+    with pytest.raises(InputError, match="holds no built site"):
+        site.replace(other, sites[1])
+    make(other, "survey/similarity.html", "survey/transformation.html", f"_images/{'0' * 64}.png")
+    site.replace(other, sites[1])
+    assert contents(other)["chapters/a.html"] == "new"
+    assert {contents(other)[name] for name in OWNERS} == {"other"}
+    assert not (other / "_images").exists()
