@@ -11,7 +11,7 @@ import pytest
 from otter.test_files import ExceptionTestFile
 
 from phrasesim.course import HOMEWORK
-from phrasesim.course.checks import BORROWED, HIDDEN, checker, question_files
+from phrasesim.course.checks import BORROWED, HIDDEN, checker, question_tests
 from phrasesim.course.handouts import for_students, solutions
 
 WORDS, RANKING, BINDING = HOMEWORK
@@ -33,10 +33,8 @@ def marked(homework, question, *changes, seed=0):
     namespace = {"np": np, "__name__": "__main__"}
     for source in [*answer_cells(homework).values(), *changes]:
         exec(source, namespace)
-    [file] = [file for file in question_files(homework) if file.stem == question]
-    tests = ExceptionTestFile.from_string(
-        file.read_text("utf-8").replace(HIDDEN, f"SEED = {seed}\n")
-    )
+    seeded = question_tests(homework)[question].replace(HIDDEN, f"SEED = {seed}\n")
+    tests = ExceptionTestFile.from_string(seeded)
     with np.errstate(all="ignore"):
         tests.run(namespace)
     return tests
@@ -48,7 +46,7 @@ def test_the_solutions_earn_the_marks_that_the_notebook_states_under_any_seed(ho
     stated = {f"q{n}": int(m) for n, m in re.findall(r"### Question (\d).*\((\d) marks\)", text)}
     assert sum(stated.values()) == 20
     assert list(stated) == re.findall(r'grader.check\("(\w+)"\)', text)
-    assert list(stated) == [file.stem for file in question_files(homework)]
+    assert list(stated) == list(question_tests(homework))
     for question, marks in stated.items():
         for seed in (0, 1, 2**40):
             tests = marked(homework, question, seed=seed)

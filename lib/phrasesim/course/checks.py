@@ -20,8 +20,10 @@ HIDDEN = "SEED = 0\n"
 BORROWED = "Write it yourself"
 
 
-def question_files(homework: str) -> list[Path]:
-    return sorted((SOURCES / homework).glob("q*.py"))
+def question_tests(homework: str) -> dict[str, str]:
+    """The source of each question's tests, under its name: "q1" for q1_midranks.py."""
+    files = sorted((SOURCES / homework).glob("q*.py"))
+    return {file.stem.partition("_")[0]: file.read_text("utf-8") for file in files}
 
 
 def checker(homework: str) -> Any:
@@ -32,9 +34,8 @@ def checker(homework: str) -> Any:
     """
     otter = require("otter", "course")
     folder = Path(mkdtemp(prefix=f"{homework}-"))
-    for file in question_files(homework):
-        public = file.read_text("utf-8").partition(HIDDEN)[0]
-        (folder / file.name).write_text(public, "utf-8")
+    for question, tests in question_tests(homework).items():
+        (folder / f"{question}.py").write_text(tests.partition(HIDDEN)[0], "utf-8")
     return otter.Notebook(tests_dir=str(folder))
 
 

@@ -19,7 +19,7 @@ from nbformat.v4 import new_code_cell
 from otter.assign.solutions import replace_solutions
 
 from phrasesim.course import HOMEWORK, SOURCES
-from phrasesim.course.checks import HIDDEN, question_files
+from phrasesim.course.checks import HIDDEN, question_tests
 from phrasesim.errors import InputError
 from phrasesim.files import BOOK, DATA, atomic
 
@@ -75,16 +75,15 @@ def for_students(homework: str, address: str = "") -> NotebookNode:
     return notebook
 
 
-def write_tests(homework: str, seed: int, folder: Path) -> None:
+def _write_tests(homework: str, seed: int, folder: Path) -> None:
     folder.mkdir(parents=True)
-    for file in question_files(homework):
-        seeded = file.read_text("utf-8").replace(HIDDEN, f"SEED = {seed}\n")
-        (folder / file.name).write_text(seeded, "utf-8")
+    for question, tests in question_tests(homework).items():
+        (folder / f"{question}.py").write_text(tests.replace(HIDDEN, f"SEED = {seed}\n"), "utf-8")
 
 
 def _write_autograder(homework: str, seed: int, target: Path) -> None:
     with TemporaryDirectory() as scratch, chdir(scratch):
-        write_tests(homework, seed, Path("tests"))
+        _write_tests(homework, seed, Path("tests"))
         Path("otter_config.json").write_text(json.dumps({"assignment_name": homework}))
         # Gradescope unpacks the zip there, so it needs no address to install the package from.
         Path("requirements.txt").write_text("/autograder/source/package\n")

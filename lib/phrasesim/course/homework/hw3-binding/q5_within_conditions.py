@@ -22,7 +22,7 @@ def _compare(within_conditions: Function, items: int) -> None:
     rng = np.random.default_rng([SEED, items])
     model = rng.normal([0, 2, 4, 6], [1, 2, 1, 3], (items, 4))
     people = model + rng.normal([3, 0, 1, 5], 2, (items, 4))
-    pooled = sum(np.cov(model[:, column], people[:, column]) for column in range(4))
+    pooled = np.sum([np.cov(model[:, column], people[:, column]) for column in range(4)], axis=0)
     wanted = pooled[0, 1] / np.sqrt(pooled[0, 0] * pooled[1, 1])
     expect(call(within_conditions, model, people), wanted)
 
