@@ -225,3 +225,9 @@ def test_a_sheet_that_is_not_read_is_named(tmp_path, caplog):
 def test_ratings_of_one_pair_are_redrawn_together():
     pairs = read_pairs(CASES / "per_participant.csv")
     assert pairs.groupby("group").size().tolist() == [20] * 30
+
+
+@pytest.mark.parametrize("columns", [None, "1,2,3"])
+def test_a_first_row_without_a_score_is_no_header(write, columns):
+    with pytest.raises(InputError, match="row 1: the score 'NA' is not a number"):
+        read_pairs(write("x;y;NA\n" + laid_out(*LAYOUTS["STS3k"])), columns)

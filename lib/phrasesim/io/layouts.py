@@ -95,6 +95,9 @@ def _common(table: Table) -> Columns:
     size = len(table.cells)
     columns: Columns = {field: [""] * size for field in FIELDS}
     columns |= {field: table.texts(*names) for field, names in _OPTIONAL.items()}
+    tasks = set(columns["task"]) - {""}
+    if len(tasks) == 1:  # typed once, or absent from a stray row
+        columns["task"] = [tasks.pop()] * size
     return columns | {
         "file": [str(table.path)] * size,
         "row": table.cells.index.tolist(),

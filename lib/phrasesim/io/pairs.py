@@ -45,6 +45,7 @@ _is_mitchell_lapata = has_columns(
 #: Where the phrases and the score are in a file with no header, by which of its columns hold
 #: text (t) and which numbers (n). The long ones are STS-B's: genre, file, year, ID, score, pair.
 _HEADLESS = {"ttn": (1, 2, 3), "ntt": (2, 3, 1), "tttnntt": (6, 7, 5), "ttnnntt": (6, 7, 5)}
+_MISSING = re.compile(r"(?i)#?n/?a|nan|inf|null|#[\w/]+[!?]")
 _ADVICE = "--columns A,B,SCORE (columns= in Python)"
 
 log = logging.getLogger(__name__)
@@ -104,7 +105,15 @@ def _as_told(sheet: Sheet, wanted: list[Column]) -> Table | None:
     if names:
         return None
     table = _headless(sheet, width=max(numbers), score_at=numbers[2])
-    return _pick(table, wanted) if table else None
+    if table is None:
+        return None
+    if table.cells.index[0] > 1:
+        log.info(
+            "%s: the pairs begin at row %d, the first with a score",
+            table.path,
+            table.cells.index[0],
+        )
+    return _pick(table, wanted)
 
 
 def _by_header(sheet: Sheet) -> Table | None:
@@ -144,11 +153,16 @@ def _headless(sheet: Sheet, width: int, score_at: int | None = None) -> Table | 
 
     def is_data(row: Cells) -> bool:
         scores = row if score_at is None else row[score_at - 1 : score_at]
-        return len(row) >= width and any(isfinite(to_number(cell)) for cell in scores)
+        return len(row) >= width and any(map(_is_score, scores))
 
     if sheet.first_number == 0:  # a DataFrame's names are no data, even if they are 0, 1, 2
         sheet = Sheet(sheet.path, values=sheet.values[1:])
     return sheet.headless(is_data)
+
+
+def _is_score(cell: str) -> bool:
+    """A missing score counts, or else a first row that has one would pass for a header."""
+    return isfinite(to_number(cell)) or bool(_MISSING.fullmatch(cell))
 
 
 def _mostly_numbers(cells: pd.Series) -> bool:

@@ -19,6 +19,7 @@ from phrasesim.io.tables import (
     Source,
     Table,
     has_columns,
+    keyword,
     keywords,
     normal_name,
     read_table,
@@ -49,7 +50,7 @@ def condition_code(name: str) -> str:
         either = f"{code}|{code}?{spelled}{code}?"
         if re.fullmatch(f"(?i)(rank)?({either})(rank)?", normal_name(name)):
             return code
-    return name.casefold()
+    return keyword(name)
 
 
 def condition_names(typed: Iterable[str]) -> dict[str, str]:

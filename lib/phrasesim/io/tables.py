@@ -239,7 +239,7 @@ def read_text(path: str | Path) -> str:
     data = read_bytes(as_path(path))
     if is_document(data):
         raise InputError(f"{path} is an office program's document: save it as plain text")
-    return decode(data, str(path))
+    return unicodedata.normalize("NFC", decode(data, str(path)))
 
 
 def read_bytes(path: Path, unpack: bool = True) -> bytes:

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections import defaultdict
 from itertools import count
 from typing import IO
@@ -48,7 +49,8 @@ def read_typedm(stream: IO[bytes], name: str) -> DistributionalMemory:
     word, link, coword, weight = map(np.concatenate, columns)
     if not np.isfinite(weight).all():
         raise InputError(f"{name} holds a weight that is NaN or infinite")
-    return _memory(list(keys), list(links), word, link, coword, weight)
+    words = [unicodedata.normalize("NFC", key) for key in keys]
+    return _memory(words, list(links), word, link, coword, weight)
 
 
 def _memory(
