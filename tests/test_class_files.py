@@ -248,7 +248,7 @@ def test_other_phrases_under_the_same_item_are_refused(folder, stimuli):
     path = folder(a_csv=answers("ann", "p1"), b_csv=other)
     with pytest.raises(InputError, match="not the one that others saw"):
         read_rankings(path, survey="all")
-    with pytest.raises(InputError, match=r"robot.* is not the stimuli's"):
+    with pytest.raises(InputError, match=r"robot.* is not in the stimuli"):
         read_rankings(path, survey="s2", stimuli=stimuli)
 
 
@@ -271,3 +271,8 @@ def test_the_roll_call(folder):
 def test_the_roll_call_flags_those_who_answered_by_position(root):
     roll = read_participants(root / "data/rankings/similarity-2019.csv")
     assert roll.query("flags == 'by position'")["participant"].tolist() == [13, 24, 41]
+
+
+def test_like_answers_under_a_rounded_id_are_no_copy(folder):
+    with pytest.raises(InputError, match="rounded the IDs"):
+        read_rankings(folder(a_csv=WIDE + "2.02401E+11,1,1,2,3,4\n" * 2))

@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from phrasesim import evaluate
 from phrasesim.errors import InputError, PhrasesimWarning
 from phrasesim.io.delimited import split_rows
 from phrasesim.io.pairs import read_pairs
@@ -231,3 +232,11 @@ def test_ratings_of_one_pair_are_redrawn_together():
 def test_a_first_row_without_a_score_is_no_header(write, columns):
     with pytest.raises(InputError, match="row 1: the score 'NA' is not a number"):
         read_pairs(write("x;y;NA\n" + laid_out(*LAYOUTS["STS3k"])), columns)
+
+
+def test_words_of_any_script_find_their_vectors():
+    lines = (line.split() for line in (CASES / "vec_intl.txt").read_text("utf-8").splitlines())
+    vectors = pd.DataFrame({word: map(float, numbers) for word, *numbers in lines})
+    units = vectors / (vectors**2).sum() ** 0.5
+    scores = evaluate(vectors=CASES / "vec_intl.txt", pairs=CASES / "pairs_intl.csv", per_item=True)
+    assert scores["similarity"].tolist() == pytest.approx((units.T @ units["café"]).tolist(), 1e-4)

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from phrasesim import load_stimuli
+from phrasesim.datasets.stimuli import variants
 from phrasesim.errors import InputError
 from phrasesim.io.stimuli import condition_code
 
@@ -84,3 +85,8 @@ def test_the_opposite_of_a_papers_condition_is_not_taken_for_it(name):
 
 def test_loaded_stimuli_load_again_unchanged(stimuli):
     pd.testing.assert_frame_equal(load_stimuli(stimuli), stimuli)
+
+
+def test_a_preposition_with_no_known_converse():
+    with pytest.raises(InputError, match="no converse of 'betwixt'"):
+        variants("red", "cup", "betwixt", "blue", "box")

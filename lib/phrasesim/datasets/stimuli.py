@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 from phrasesim.datasets.relations import CONVERSES
+from phrasesim.errors import InputError
 from phrasesim.files import DATA
 
 BASE = "base"
@@ -40,6 +41,8 @@ def variants(
     bare: str = "",
 ) -> dict[str, str]:
     """The base phrase and its four variants. `bare` lists the nouns that take no article."""
+    if not converse and preposition not in CONVERSES:
+        raise InputError(f"no converse of {preposition!r} is known: give one as converse=")
     converse = converse or CONVERSES[preposition]
 
     def thing(adjective: str, noun: str) -> str:

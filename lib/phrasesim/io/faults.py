@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 import pandas as pd
 
 from phrasesim.datasets.stimuli import BASE, CONDITIONS
+from phrasesim.io.stimuli import GIVE_STIMULI
 from phrasesim.io.tables import is_rounded, map_distinct, normal_name, to_label
 
 #: Which rows are at fault, and a message whose gaps are filled from such a row.
@@ -72,7 +73,7 @@ def _item_checks(rows: pd.DataFrame, stimuli: pd.DataFrame | None) -> list[Check
     checks = []
     if stimuli is not None:
         items = [to_label(str(item)) for item in stimuli["item"]]
-        message = "the stimuli have no item {item} (give the right ones with --stimuli)"
+        message = "the stimuli have no item {item}; " + GIVE_STIMULI
         checks.append((~rows["item"].isin(items), message))
         phrases = stimuli["phrase"].map(normal_name).set_axis([items, stimuli["condition"]])
     for column in ("base", "phrase"):
@@ -87,7 +88,7 @@ def _item_checks(rows: pd.DataFrame, stimuli: pd.DataFrame | None) -> list[Check
             message = f"the phrase {{{column}!r}} is not the one that others saw"
         else:
             expected = phrases
-            message = f"the phrase {{{column}!r}} is not the stimuli's (give them with --stimuli)"
+            message = f"the phrase {{{column}!r}} is not in the stimuli; {GIVE_STIMULI}"
         differs = shown != expected.reindex(keys).to_numpy()
         checks.append((differs.reindex(rows.index, fill_value=False), message))
     return checks

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import pandas as pd
 
-from phrasesim.io.tables import is_rounded, to_label
+from phrasesim.io.tables import is_rounded, map_distinct, to_label
 
 #: One person's go at the task, as far as one file shows it. Only the survey records a `run`.
 SITTING = ["file", "participant", "run"]
@@ -38,6 +38,10 @@ def participant_labels(typed: list[str], runs: list[str]) -> list[str]:
 def without_copies(rows: pd.DataFrame) -> pd.DataFrame:
     """Rows that were pasted twice count once. Of a run in several files, the fullest is kept."""
     twice = rows.duplicated(["trial", "code", "rank"])
+    # Where the answers conflict or the ID was rounded, these may be two people: a fault.
+    conflict = rows.duplicated(["trial", "code"]) & ~twice
+    rounded = map_distinct(rows["participant"], is_rounded) & (rows["run"] == "")
+    twice &= ~rows["trial"].isin(rows["trial"][conflict | rounded])
     for file, count in rows["file"][twice].value_counts(sort=False).items():
         log.warning("%s repeats %d of its own rows: they count once", file, count)
     rows = rows[~twice]

@@ -7,7 +7,7 @@ import pandas as pd
 
 from phrasesim.errors import InputError
 from phrasesim.io import qualtrics
-from phrasesim.io.stimuli import condition_code
+from phrasesim.io.stimuli import GIVE_STIMULI, condition_code
 from phrasesim.io.tables import (
     Cells,
     Sheet,
@@ -46,8 +46,7 @@ FIELDS = ("file", "row", "participant", "item", "condition", "rank", *_OPTIONAL,
 
 _LAYOUTS = (
     "one of these layouts: the columns participant, item, condition and rank; participant, item "
-    "and one for each condition (give your own conditions' stimuli with --stimuli); "
-    "or Qualtrics' export of rank-order questions"
+    "and one for each of the stimuli's conditions; or Qualtrics' export of rank-order questions"
 )
 _is_long = has_columns(_PARTICIPANT, _ITEM, _CONDITION, _RANK)
 _is_authors = has_columns(["subject"], ["set"], ["type"], ["ranking"])
@@ -81,7 +80,7 @@ def read_layout(path: Path | list[Sheet], stimuli: pd.DataFrame, conditions: lis
             else:
                 parts += _qualtrics(table, stimuli, conditions)
     if not read:
-        raise no_header(sheets, _LAYOUTS)
+        raise no_header(sheets, f"{_LAYOUTS}. For other stimuli, {GIVE_STIMULI}")
     warn_of_unread(sheets, read)
     return concatenate(parts)
 
@@ -139,8 +138,8 @@ def _qualtrics(table: Table, stimuli: pd.DataFrame, conditions: list[str]) -> li
     choices = list(qualtrics.choices(table, stimuli, conditions))
     if not choices:
         raise InputError(
-            f"{table.path} has no question whose choices are the stimuli (name your own with "
-            f"--stimuli); it needs {_LAYOUTS}"
+            f"{table.path} has no question whose choices are the stimuli: {GIVE_STIMULI}, "
+            f"or use {_LAYOUTS}"
         )
     people = qualtrics.responses(table)
     common = _common(people) | {"participant": people.texts("responseid")}

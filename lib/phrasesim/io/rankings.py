@@ -179,7 +179,7 @@ def checked(rows: pd.DataFrame, stimuli: pd.DataFrame | None, skip_invalid: bool
 
 def _stop_or_set_aside(faults: list[str], unit: str, skip_invalid: bool) -> None:
     if faults and not skip_invalid:
-        more = f" ({len(faults) - 1} more {unit}s are faulty)" if len(faults) > 1 else ""
+        more = f" (one of {len(faults)} faulty {unit}s)" if len(faults) > 1 else ""
         raise InputError(f"{faults[0]}{more}; {SKIP_INVALID} sets such {unit}s aside")
     if faults:
         listed = faults if unit == "file" else faults[:20]

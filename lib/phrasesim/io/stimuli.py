@@ -26,6 +26,8 @@ from phrasesim.io.tables import (
     to_labels,
 )
 
+GIVE_STIMULI = "give your own with --stimuli (stimuli= in Python)"
+
 _CHANGED = "(changed?|swap(ped)?|switch(ed)?)?"
 _SPELLED_OUT = {
     "M": "(same)?meaning(preserv(e|ed|ing|ation))?",
