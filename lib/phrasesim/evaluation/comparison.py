@@ -76,7 +76,7 @@ def compare(
         for task in list(scores):
             with skipping(task, optional), _naming(name):
                 scored = score_pairs(tested, chosen[task], f"{name} on {task}")
-                scores[task][name] = list(chosen[task].scores(scored["similarity"]))
+                scores[task][name] = list(chosen[task].scores(scored.similarity))
             if name not in scores[task]:
                 del scores[task]
         del tested

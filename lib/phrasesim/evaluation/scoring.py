@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -99,62 +100,69 @@ def evaluate(
     for name, task in chosen.items():
         with skipping(name, optional):
             scored = score_pairs(tested, task, name)
-            table = _items(task, scored) if per_item else _summary(tested, task, scored)
+            table = _items(task, scored) if per_item else _summary(task, scored)
             tables.append(table.assign(task=name))
     table = pd.concat(tables, ignore_index=True)
     leading = ITEM_COLUMNS if per_item else COLUMNS
     return table.reindex(columns=[*leading, *table.columns.drop(leading, errors="ignore")])
 
 
-def score_pairs(tested: Tested, task: Benchmark, name: str) -> dict[str, Vector]:
-    """Each pair's `similarity`, and any chosen `parameter`. Warnings begin with `name`."""
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """Each pair's similarity and any chosen parameter, and each subset's share of known words."""
+
+    similarity: Vector
+    parameter: Vector | None
+    coverage: dict[str, float]
+
+
+def score_pairs(tested: Tested, task: Benchmark, name: str) -> Scored:
+    """Run the model, and warn of whatever its result should be read with, under `name`."""
     if isinstance(tested, CrossValidated):
         similarity, parameter = tested.score(task)
-        scored = {"similarity": similarity, "parameter": parameter}
     else:
-        similarity = tested.score(task.first, task.second)
-        scored = {"similarity": similarity}
+        similarity, parameter = tested.score(task.first, task.second), None
         if isinstance(tested.model, TensorProduct) and not similarity.all():
             zeros = np.sum(similarity == 0)
             warn(f"{name}: {zeros} pair(s) score 0, as do any that differ in their number of words")
 
-    phrases = task.phrases()
-    wordless = [phrase for phrase in phrases if not any(map(str.isalnum, phrase))]
+    subsets = task.about.groupby("subset").indices
+    phrases = {str(subset): task.phrases(rows) for subset, rows in subsets.items()}
+    missing = {subset: tested.missing(phrases[subset]) for subset in phrases}
+    lacking = Counter(word for words in missing.values() for word in words)
+    if lacking:
+        examples = ", ".join(word for word, _ in lacking.most_common(5))
+        warn(f"{name}: the model lacks {len(lacking)} distinct word(s), such as {examples}")
+    wordless = [phrase for phrase in task.phrases() if not any(map(str.isalnum, phrase))]
     if wordless:
         warn(f"{name}: {len(wordless)} phrase(s) have no word at all, such as {wordless[0]!r}")
-    missing = Counter(tested.missing(phrases))
-    if missing:
-        examples = ", ".join(word for word, _ in missing.most_common(5))
-        warn(f"{name}: the model lacks {len(missing)} distinct word(s), such as {examples}")
-    for subset, rows in task.about.groupby("subset").indices.items():
+    for subset, rows in subsets.items():
         if not np.ptp(midranks(similarity[rows])):
             warn(f"{name} ({subset}): the scores are constant, so they can correlate with nothing")
             similarity[rows] = similarity[rows[0]]
-    return scored
+    coverage = {subset: _coverage(phrases[subset], missing[subset]) for subset in phrases}
+    return Scored(similarity, parameter, coverage)
 
 
-def _items(task: Benchmark, scored: dict[str, Vector]) -> pd.DataFrame:
-    first, second = list(map(str, task.first)), list(map(str, task.second))
-    table = task.about.assign(phrase1=first, phrase2=second, **scored)
-    if task.predict:
-        table["predicted"] = task.predict(scored["similarity"])
-    return table
-
-
-def _summary(tested: Tested, task: Benchmark, scored: dict[str, Vector]) -> pd.DataFrame:
-    coverage = {
-        subset: _coverage(tested, task.phrases(rows))
-        for subset, rows in task.about.groupby("subset").indices.items()
-    }
-    by_subset: dict[str, list[tuple]] = {}
-    for subset, metric, estimate, n in task.judge(scored["similarity"]):
-        row = subset, metric, *estimate, n, coverage.get(subset, coverage.get("all"))
-        by_subset.setdefault(subset, []).append(row)
-    return pd.DataFrame([row for rows in by_subset.values() for row in rows], columns=COLUMNS[1:])
-
-
-def _coverage(tested: Tested, phrases: list[str]) -> float:
-    missing = tested.missing(phrases)
+def _coverage(phrases: list[str], missing: list[str]) -> float:
     if not missing:
         return 1.0
     return 1 - len(missing) / max(len(words_to_look_up(" ".join(phrases), ())), 1)
+
+
+def _items(task: Benchmark, scored: Scored) -> pd.DataFrame:
+    first, second = list(map(str, task.first)), list(map(str, task.second))
+    table = task.about.assign(phrase1=first, phrase2=second, similarity=scored.similarity)
+    if task.predict:
+        table["predicted"] = task.predict(scored.similarity)
+    if scored.parameter is not None:
+        table["parameter"] = scored.parameter
+    return table
+
+
+def _summary(task: Benchmark, scored: Scored) -> pd.DataFrame:
+    by_subset: dict[str, list[tuple]] = {}
+    for subset, metric, estimate, n in task.judge(scored.similarity):
+        coverage = scored.coverage.get(subset, scored.coverage.get("all"))
+        by_subset.setdefault(subset, []).append((subset, metric, *estimate, n, coverage))
+    return pd.DataFrame([row for rows in by_subset.values() for row in rows], columns=COLUMNS[1:])

@@ -27,15 +27,51 @@ def beside_yardsticks(scores: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["test", "score", "baseline", "ceiling"])
 
 
-def by_prompt(table: pd.DataFrame) -> pd.DataFrame:
-    """From `compare`, with a `prompt` column: a row a model and prompt, and a column a subset."""
-    cells = table.assign(cell=table["value"].map(lambda value: written(value, 2)))
-    grid = cells.pivot(index=["model", "prompt"], columns="subset", values="cell")
-    order = [
-        (model, prompt) for model in table["model"].unique() for prompt in table["prompt"].unique()
+def _every_size_first(judged: pd.DataFrame) -> pd.DataFrame:
+    sizes = pd.Index(judged["model"].unique())
+    return judged.sort_values("model", key=sizes.get_indexer, kind="stable")
+
+
+def by_prompt(judged: pd.DataFrame, orders: Mapping[tuple[str, str], str]) -> pd.DataFrame:
+    """From `compare`, with a `prompt` column: a row a size and prompt, and a column a subset."""
+    rows = []
+    for (size, prompt), scores in _every_size_first(judged).groupby(
+        ["model", "prompt"], sort=False
+    ):
+        values = dict(zip(scores["subset"], scores["value"], strict=True))
+        rows.append({"size": size, "prompt": prompt, "order": orders[size, prompt], **values})
+    return pd.DataFrame(rows).rename(columns={"2015": "r, 2015", "2019": "r, 2019"})
+
+
+def size_and_wording(judged: pd.DataFrame) -> dict[str, object]:
+    """What the text says of the judges, from whichever runs are stored.
+
+    A gain is the largest model's over the smallest, under one prompt. A spread is between the
+    best and the worst prompt, for a model that has been asked all of them.
+    """
+    prompts = judged.groupby("model", sort=False)["prompt"].nunique()
+    complete = prompts == judged["prompt"].nunique()
+    sizes = [
+        size if complete[size] else f"{size} (under {count} of the prompts)"
+        for size, count in prompts.items()
     ]
-    grid = grid.loc[[row for row in order if row in grid.index], table["subset"].unique()]
-    return grid.reset_index().rename(columns={"model": "size"})
+    gains = judged.drop_duplicates(["prompt", "subset"], keep="last")
+    clear = gains[gains["p"] < 0.05]
+    asked_all = judged[judged["model"].map(complete)].groupby(["model", "subset"])["value"]
+    spreads = asked_all.max() - asked_all.min()
+    facts: dict[str, object] = {
+        "sizes": f"{', '.join(sizes[:-1])} and {sizes[-1]}",
+        "judges": int(prompts.sum()),
+        "gains": len(gains),
+        "rises": int((clear["difference"] > 0).sum()),
+        "falls": int((clear["difference"] < 0).sum()),
+        "mean_spread": written(spreads.mean(), 2),
+        "widest_spread": written(spreads.max(), 2),
+    }
+    for task, rows in gains.groupby("task"):
+        facts[f"gain_{task}"] = written(rows["difference"].mean(), 2)
+        facts[f"best_{task}"] = written(judged[judged["task"] == task]["value"].max(), 2)
+    return facts
 
 
 def one_item(

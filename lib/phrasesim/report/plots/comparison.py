@@ -83,6 +83,8 @@ def by_size(table: pd.DataFrame) -> Figure:
             panel.vlines(x, line["low"], line["high"], color, linewidth=1)
             panel.plot(x, line["value"], marker=MARKERS[number], color=color, label=f"“{prompt}”")
         panel.axhline(0, color=FAINT, zorder=0)
+        of_task = table[table["task"] == task]
+        panel.set_ylim(min(of_task["low"].min(), 0) - 0.05, max(of_task["high"].max(), 0) + 0.05)
         panel.set(title=_title(task, subset), ylabel=_METRICS[metric])
         panel.set_xticks(range(len(sizes)), sizes)
         panel.set_xlim(-0.4, len(sizes) - 0.6)
