@@ -175,3 +175,15 @@ def test_the_released_explorer_agrees_with_its_menus_after_back(page, folder, st
     item = int(page.input_value("select[name=item]")) + 1
     phrase = stimuli.set_index(["item", "condition"])["phrase"][item, "M"]
     assert phrase in page.locator("caption").first.inner_text()
+
+
+def test_the_built_page_starts_and_stays_dark_in_dark_mode(page, site):
+    page.emulate_media(color_scheme="dark")
+    page.goto((site / "chapters/explore.html").as_uri())
+    page.get_by_label("paper's items").select_option(index=5)
+    for model, order in (("Sum", "A = N, M = P"), ("Scene", "M, P, A, N")):
+        track = page.locator(f"[data-name={model}] .pg-track")
+        assert track.get_attribute("aria-label") == order
+    panel = "getComputedStyle(document.querySelector('.playground').parentElement).backgroundColor"
+    assert page.evaluate(panel) == "rgba(0, 0, 0, 0)"
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390

@@ -47,7 +47,7 @@ def playground(stored: Mapping[str, pd.DataFrame]) -> str:
         script = f"<script>{_script()}</script>"
     # The script brings the controls, so a viewer that runs no scripts shows no dead ones.
     return (
-        '<div id="playground" class="playground"><p class="pg-waiting">'
+        '<div class="playground"><p class="pg-waiting">'
         "The playground needs JavaScript. In a notebook, run this cell to start it.</p>"
         f'<script type="application/json">{_json(ranks)}</script>{script}</div>'
     )
