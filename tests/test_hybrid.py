@@ -7,7 +7,7 @@ from phrasesim.datasets.stimuli import variants
 from phrasesim.errors import InputError, PhrasesimError
 from phrasesim.evaluation.stored import StoredScores
 from phrasesim.scene.context import Context
-from phrasesim.scene.hybrid import KINDS, HybridModel
+from phrasesim.scene.hybrid import KINDS, HybridModel, stored_examples
 from phrasesim.scene.readings import MOST_WORDS
 from phrasesim.spaces.modelfile import read_record, write_model
 from phrasesim.text.tokens import tokenize
@@ -131,11 +131,10 @@ def test_the_gist_is_the_sentence_encoders_vector(model, minilm):
 
 
 def test_the_stored_examples_are_what_explain_gives(model):
-    for example in read_record("hybrid")["examples"]:
-        table = model.explain(example["first"], example["second"]).table()
-        pd.testing.assert_frame_equal(table, pd.DataFrame(example["edits"]), atol=1e-3)
-        score = model(example["first"], example["second"])
-        assert score == pytest.approx(np.exp(-table["cost"].sum()))
+    for example in stored_examples().itertuples():
+        table = model.explain(example.first, example.second).table()
+        pd.testing.assert_frame_equal(table, example.edits, atol=1e-3)
+        assert model(example.first, example.second) == pytest.approx(example.hybrid, abs=2e-3)
 
 
 @pytest.mark.parametrize("task", ["sts3k", "sick", "stsb", "gs2011", "ks2013"])

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
 from phrasesim.arrays import Vector
 from phrasesim.errors import InputError
@@ -15,7 +16,7 @@ from phrasesim.scene.differences import differences
 from phrasesim.scene.edits import Edit
 from phrasesim.scene.model import Explanation
 from phrasesim.scene.readings import Reading, read_texts
-from phrasesim.spaces.modelfile import Record, read_model
+from phrasesim.spaces.modelfile import Record, read_model, read_record
 from phrasesim.text.parser import load_parser, pipeline_name
 
 KINDS = (
@@ -85,3 +86,18 @@ class HybridModel:
         readings = read_texts([key[0] for key in new], self.encoder)
         self._readings.update(zip(new, readings, strict=True))
         return [self._readings[key] for key in keys]
+
+
+def stored_examples() -> pd.DataFrame:
+    """A few pairs that the model file keeps, for use without the parser or the encoder.
+
+    first, second, the scene model's score, the encoder's cosine, the hybrid's score, and `edits`:
+    the table that `explain` gives.
+    """
+    rows = []
+    for example in read_record("hybrid")["examples"]:
+        edits = pd.DataFrame(example["edits"])
+        [cosine] = edits.loc[edits["kind"] == "gist", "cosine"]
+        score = np.exp(-edits["cost"].sum())
+        rows.append(example | {"minilm": cosine, "hybrid": score, "edits": edits})
+    return pd.DataFrame(rows)

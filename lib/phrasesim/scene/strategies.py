@@ -7,6 +7,7 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
+from scipy.spatial.distance import cdist
 from scipy.special import logsumexp, softmax
 
 from phrasesim.arrays import Matrix, Vector
@@ -28,14 +29,32 @@ def slots_kept(first: Sequence[str], second: Sequence[str]) -> Vector:
     return np.array([(slots(a) == slots(b)).sum() for a, b in zip(first, second, strict=True)])
 
 
-def _log_likelihoods(predicted: pd.DataFrame, care: float, rankings: pd.DataFrame) -> pd.Series:
-    """For each person. A ranking's chance is proportional to exp(-care * squared rank errors)."""
-    trials = rankings.pivot(index=["participant", "item"], columns="condition", values="rank")
-    expected = predicted.loc[trials.index.get_level_values("item"), trials.columns].to_numpy()
-    orders = np.array(list(permutations(range(1, expected.shape[1] + 1))))
-    errors = ((trials - expected) ** 2).sum(axis=1)
-    possible = ((orders - expected[:, None]) ** 2).sum(axis=2)
-    return (-care * errors - logsumexp(-care * possible, axis=1)).groupby("participant").sum()
+class _Errors:
+    """One strategy's squared rank errors: for the rankings given, and for all that could be."""
+
+    def __init__(self, predicted: pd.DataFrame, rankings: pd.DataFrame) -> None:
+        trials = rankings.pivot(index=["participant", "item"], columns="condition", values="rank")
+        items = trials.index.get_level_values("item")
+        expected = predicted[trials.columns]
+        errors = ((trials - expected.loc[items].to_numpy()) ** 2).sum(axis=1)
+        self._given = errors.groupby("participant").sum()
+
+        orders = np.array(list(permutations(range(1, len(trials.columns) + 1))))
+        ranked = pd.Series(1, trials.index).unstack("item", fill_value=0)
+        self._ranked = ranked.to_numpy()
+        self._possible = cdist(expected.loc[ranked.columns], orders, "sqeuclidean")
+        self.people = self._given.index
+
+    def log_likelihoods(self, care: float) -> Vector:
+        """For each person. A ranking's chance is proportional to exp(-care * its error)."""
+        normalisers = logsumexp(-care * self._possible, axis=1)
+        return -care * self._given.to_numpy() - self._ranked @ normalisers
+
+
+def _log_joint(errors: Sequence[_Errors], shares: Vector, care: Vector) -> Matrix:
+    """log p(strategy, rankings), with a row a person and a column a strategy."""
+    columns = [own.log_likelihoods(value) for own, value in zip(errors, care, strict=True)]
+    return np.log(shares) + np.column_stack(columns)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,13 +66,9 @@ class Mixture:
     care: Vector
 
     def _joint(self, rankings: pd.DataFrame) -> pd.DataFrame:
-        columns = {
-            name: np.log(share) + _log_likelihoods(predicted, care, rankings)
-            for (name, predicted), share, care in zip(
-                self.strategies.items(), self.shares, self.care, strict=True
-            )
-        }
-        return pd.DataFrame(columns)
+        errors = [_Errors(predicted, rankings) for predicted in self.strategies.values()]
+        joint = _log_joint(errors, self.shares, self.care)
+        return pd.DataFrame(joint, errors[0].people, list(self.strategies))
 
     def log_likelihood(self, rankings: pd.DataFrame) -> Vector:
         """For each person, in nats a trial."""
@@ -76,10 +91,16 @@ def fit_mixture(strategies: Strategies, rankings: pd.DataFrame) -> Mixture:
     count = len(strategies)
     varies = np.array([np.ptp(predicted.to_numpy()) > 0 for predicted in strategies.values()])
 
-    def mixture(values: Matrix) -> Mixture:
-        return Mixture(strategies, softmax([0, *values[count:]]), values[:count] * varies)
+    errors = [_Errors(predicted, rankings) for predicted in strategies.values()]
+    trials = rankings.groupby("participant")["item"].nunique().to_numpy()
+
+    def unpack(values: Vector) -> tuple[Vector, Vector]:
+        care, log_odds = values[:count], values[count:]
+        return softmax([0, *log_odds]), care * varies
+
+    def loss(values: Vector) -> float:
+        return -np.sum(logsumexp(_log_joint(errors, *unpack(values)), axis=1) / trials)
 
     start = np.array([0.3] * count + [0.0] * (count - 1))
     bounds = [(0, 5)] * count + [(-10, 10)] * (count - 1)
-    best = minimize(lambda v: -mixture(v).log_likelihood(rankings).sum(), start, bounds=bounds)
-    return mixture(best.x)
+    return Mixture(strategies, *unpack(minimize(loss, start, bounds=bounds).x))

@@ -1,6 +1,7 @@
 """Figures for the scene model, and for any models' scores from `evaluate`."""
 
 from collections.abc import Mapping
+from itertools import count
 from textwrap import fill
 
 import pandas as pd
@@ -13,6 +14,8 @@ from phrasesim.scene.graphs import SceneGraph
 from phrasesim.scene.model import Explanation
 
 _CHANGED = SERIES_COLORS[1]
+# A name stands to the left of its point, unless a neighbour or the axis is there.
+_NAME_PLACES = {"mpnet": ((6, -15), "center"), "bart-mnli": ((8, 0), "left")}
 
 
 def _draw_scene(
@@ -46,44 +49,43 @@ def _draw_scene(
         axes.annotate(link.role, (0.5, y > 0), (0, 2 * outward), color=color, **place)
 
 
+def _draw_alignment(axes: Axes, case: Explanation) -> None:
+    """One scene above the other, with each node of the lower one under its partner."""
+    above = [float(number) for number in range(len(case.first.nodes))]
+    partner, spare = {j: i for i, j in case.partners}, count(len(above))
+    below = [
+        float(partner[j] if j in partner else next(spare)) for j in range(len(case.second.nodes))
+    ]
+    changed_above, changed_below = set(range(len(above))), set(range(len(below)))
+    for i, j in case.partners:
+        axes.plot([i, i], [0.4, -0.4], ":", color=INK, linewidth=1, zorder=0)
+        if case.first.nodes[i] == case.second.nodes[j]:
+            changed_above.remove(i)
+            changed_below.remove(j)
+    _draw_scene(axes, case.first, above, 0.4, changed_above, {e.before for e in case.edits})
+    _draw_scene(axes, case.second, below, -0.4, changed_below, {e.after for e in case.edits})
+    axes.set(xlim=(-0.5, max(above + below, default=0) + 0.5), ylim=(-1.45, 1.45))
+
+
+def _listing(case: Explanation) -> str:
+    lines = []
+    for edit, cost in zip(case.edits, case.costs, strict=True):
+        change = f": {edit.before} → {edit.after}" if edit.before or edit.after else ""
+        lines.append(fill(f"{cost:.2f}  {edit.kind}{change}", 42, subsequent_indent=" " * 9))
+    total = f"{sum(case.costs):.2f}  in all" if lines else "No edit is needed."
+    return "\n".join([*lines, total])
+
+
 def explanations(cases: Mapping[str, Explanation]) -> Figure:
     """A row a case: one scene above the other, partners joined, and the edits beside them."""
-    figure, axes = panels(len(cases), 2, 1.9 * len(cases))
+    figure, axes = panels(len(cases), 2, 2.1 * len(cases))
+    # Nothing here has ticks, so fixed margins do, and take a third of the time to draw.
+    figure.set_layout_engine(None)
+    figure.subplots_adjust(0.01, 0, 0.99, 1 - 0.15 / len(cases), wspace=0.03, hspace=0.2)
     for (title, case), picture, listing in zip(cases.items(), axes[::2], axes[1::2], strict=True):
-        above = list(map(float, range(len(case.first.nodes))))
-        partner = {j: i for i, j in case.partners}
-        spare = iter(range(len(above), len(above) + len(case.second.nodes)))
-        below = [
-            float(partner[j] if j in partner else next(spare))
-            for j in range(len(case.second.nodes))
-        ]
-        same = [(i, j) for i, j in case.partners if case.first.nodes[i] == case.second.nodes[j]]
-        for i, _ in case.partners:
-            picture.plot([i, i], [0.4, -0.4], ":", color=INK, linewidth=1, zorder=0)
-        for side, (graph, x, y) in enumerate(
-            ((case.first, above, 0.4), (case.second, below, -0.4))
-        ):
-            changed = set(range(len(x))) - {pair[side] for pair in same}
-            _draw_scene(
-                picture,
-                graph,
-                x,
-                y,
-                changed,
-                {(edit.before, edit.after)[side] for edit in case.edits},
-            )
-        picture.set(xlim=(-0.5, max(above + below, default=0) + 0.5), ylim=(-1.35, 1.35))
+        _draw_alignment(picture, case)
         picture.set_title(title, loc="left", fontweight="bold", fontsize="medium")
-        lines = [
-            fill(
-                f"{cost:.2f}  {kind}{f': {old} → {new}' * bool(old or new)}",
-                46,
-                subsequent_indent=" " * 9,
-            )
-            for (kind, old, new, *_), cost in zip(case.edits, case.costs, strict=True)
-        ]
-        total = f"{sum(case.costs):.2f}  in all" if lines else "No edit is needed."
-        listing.text(0, 0.5, "\n".join([*lines, total]), va="center", fontsize="small")
+        listing.text(0, 0.5, _listing(case), va="center", fontsize=11)
         picture.axis("off")
         listing.axis("off")
     return figure
@@ -92,7 +94,7 @@ def explanations(cases: Mapping[str, Explanation]) -> Figure:
 def scores(table: pd.DataFrame, xlabel: str, marks: Mapping[str, pd.DataFrame]) -> Figure:
     """A row a `model` and a panel a `subset`. Each of `marks` has a value for each subset."""
     subsets = table.groupby("subset", sort=False)
-    height = 1.4 + 0.27 * table["model"].nunique()
+    height = 1.5 + 0.32 * table["model"].nunique()
     figure, axes = panels(1, len(subsets), height, sharex=True, sharey=True)
     for panel, (subset, rows) in zip(axes, subsets, strict=True):
         names = rows["model"].map(label)
@@ -119,4 +121,29 @@ def strategies(people: pd.DataFrame) -> Figure:
         panel.set(title=f"People, {cohort}", xlabel="Mean rank of M")
     axes[0].set_ylabel("Mean rank of P")
     legend_above(figure, axes[0])
+    return figure
+
+
+def two_kinds(scores: pd.DataFrame, peers: pd.DataFrame, reliability: float) -> Figure:
+    """Each model by its score on ordinary and on adversarial pairs.
+
+    `scores` has `model`, `subset` and `value`. `peers`, which others scored, has `model`, `other`
+    and `adversarial`.
+    """
+    figure, [axes] = panels(height=6.6)
+    ours = scores.pivot(index="model", columns="subset", values="value").reset_index()
+    for table, name, face in ((ours, "Scored here", None), (peers, "Scored by others", "white")):
+        x, y = table["other"], table["adversarial"]
+        axes.plot(x, y, "o", color=SERIES_COLORS[0], mfc=face, ms=8, label=name)
+        for model, across, up in zip(table["model"], x, y, strict=True):
+            offset, side = _NAME_PLACES.get(model, ((-8, 4 if face else 0), "right"))
+            weight = "bold" if model == "hybrid" else "normal"
+            style: dict = {"textcoords": "offset points", "ha": side, "va": "center"}
+            axes.annotate(label(model), (across, up), offset, fontweight=weight, **style)
+    corner = [-1, reliability, reliability]
+    axes.plot(corner, corner[::-1], "--", color=_CHANGED, lw=1.2, label="Raters’ reliability")
+    axes.axhline(0, color=FAINT, linewidth=1, zorder=0)
+    axes.set(xlim=(0.2, 1.02), ylim=(min(ours["adversarial"].min(), 0) - 0.07, 1))
+    axes.set(xlabel="ρ on ordinary pairs", ylabel="ρ on adversarial pairs")
+    legend_above(figure, axes)
     return figure

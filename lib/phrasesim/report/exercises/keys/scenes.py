@@ -1,6 +1,22 @@
 """The keys to the exercises of chapter 11."""
 
-from phrasesim.report.exercises.kinds import Answer
+from collections.abc import Iterator
+
+import numpy as np
+
+from phrasesim.arrays import Vector
+from phrasesim.report.exercises.kinds import Answer, Function
+
+
+def _convolve(role: Vector, filler: Vector) -> Vector:
+    return np.fft.ifft(np.fft.fft(role) * np.fft.fft(filler)).real
+
+
+def _vector_pairs(rng: np.random.Generator) -> Iterator[tuple[Vector, Vector]]:
+    for size in (3, 1, 4, 7, 50):
+        role, filler = rng.integers(-5, 6, (2, size)).astype(float)
+        yield role, filler
+
 
 KEYS = {
     "scene-predict": Answer(1.0, "Does “to the right of” undo the swap?", tolerance=1e-06),
@@ -10,4 +26,8 @@ KEYS = {
     "scene-criticise": Answer(
         "a", "How many different rankings does the model give over the 30 items?"
     ),
+    "scene-convolve": Function(
+        _convolve, _vector_pairs, "Component k adds role[j] * filler[(k - j) % n] over every j."
+    ),
+    "scene-new-test": Answer("c", "For which variants do the word vectors decide the order?"),
 }
