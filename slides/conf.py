@@ -1,0 +1,21 @@
+"""How sphinx-revealjs makes the slides. `phrasesim.course.slides` runs it during a build."""
+
+project = "phrasesim"
+extensions = ["myst_parser", "sphinx_revealjs"]
+html_copy_source = False
+
+revealjs_static_path = ["slides.css"]
+revealjs_style_theme = "slides.css"
+revealjs_script_plugins = [{"name": "RevealNotes", "src": "revealjs/plugin/notes/notes.js"}]
+revealjs_script_conf = {
+    "width": 1280,
+    "height": 720,
+    "margin": 0.02,
+    "center": False,
+    "controls": False,
+    "display": "grid",
+    "hash": True,
+    "navigationMode": "linear",
+    "slideNumber": "c/t",
+    "transition": "none",
+}

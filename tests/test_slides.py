@@ -1,0 +1,114 @@
+"""The slides, made from the chapters' committed outputs, as a build makes them from fresh ones."""
+
+import io
+import re
+import shutil
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+from pypdf import PdfReader
+
+from phrasesim.book import figures, markup
+from phrasesim.course.slides import Book, SlideError, write_slides
+
+ROOT = Path(__file__).parents[1]
+DECKS = [*(f"class-{number}" for number in range(1, 7)), "one-class"]
+
+#: The heading of the slide on show, if anything on it is missing or lies outside it.
+FAULT = """() => {
+  const slide = Reveal.getCurrentSlide(), frame = slide.getBoundingClientRect();
+  const spills = [...slide.querySelectorAll(":not(aside)")].some(element => {
+    const box = element.getBoundingClientRect();
+    const outside = box.top < frame.top || box.bottom > frame.bottom || box.right > frame.right;
+    return box.height && outside;
+  });
+  const images = [...slide.querySelectorAll("img")];
+  const blank = images.some(image => !image.naturalWidth || !image.alt || image.height < 300);
+  return spills || blank ? slide.querySelector("h1, h2").textContent : null;
+}"""
+
+
+@pytest.fixture(scope="module")
+def book(tmp_path_factory):
+    site, pages = tmp_path_factory.mktemp("site"), markup.read_pages(ROOT)
+    shutil.copytree(ROOT / "data" / "results", site / "results")
+    for page in markup.read_pages(ROOT).values():
+        figures.export(page, site / "figures")
+    return Book(markup.Index(pages), pages, site)
+
+
+@pytest.fixture(scope="module")
+def slides(book):
+    write_slides(ROOT / "slides", book)
+    return book.site / "slides"
+
+
+def one_deck(folder, text):
+    for name in ("conf.py", "slides.css"):
+        shutil.copy(ROOT / "slides" / name, folder)
+    (folder / "index.md").write_text(f"# A deck\n\n{text}\n")
+    return folder
+
+
+@pytest.mark.parametrize("deck", DECKS)
+def test_every_slide_has_notes_and_the_room_is_asked_about_every_ten_minutes(deck):
+    parts = re.split(r"(?m)^##? ", (ROOT / "slides" / f"{deck}.md").read_text("utf-8"))[1:]
+    assert all("\n% " in slide for slide in parts)
+    minutes = [int(re.search(r"% Minute (\d+)\.", s)[1]) for s in parts if "{{ ask(" in s]
+    assert all(0 < later - earlier <= 13 for earlier, later in pairwise([0, *minutes, 75]))
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        ('figure("fig-lost")', "no chapter has the figure fig-lost"),
+        ('value("01-ranking:lost")', "no page.note gives the value 01-ranking:lost"),
+        ('verdict("G1", "G99")', "the scorecard has no claim G99"),
+        ('figrue("fig-lost")', "'figrue' is undefined"),
+    ],
+)
+def test_what_the_book_lacks_is_named(book, tmp_path, call, cause):
+    with pytest.raises(SlideError, match=f"slides/index.md: {cause}"):
+        write_slides(one_deck(tmp_path, "{{ " + call + " }}"), book)
+
+
+def test_numbers_are_the_builds_own_and_students_get_no_notes(tmp_path):
+    index = markup.Index({})
+    index.values["02-predictions"] = {"r_sum": "0.123"}
+    deck = one_deck(tmp_path, 'r = {{ value("02-predictions:r_sum") }}\n\n% The answer.')
+    write_slides(deck, Book(index, {}, tmp_path / "site"), notes=False)
+    html = (tmp_path / "site/slides/index.html").read_text("utf-8")
+    assert "r = 0.123" in html
+    assert "The answer" not in html
+
+
+@pytest.mark.book
+@pytest.mark.parametrize("deck", DECKS)
+def test_a_deck_works_offline_fits_the_screen_and_prints(browser, slides, deck):
+    page, faults = browser.new_page(viewport={"width": 1280, "height": 720}), []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("requestfailed", lambda request: faults.append(request.url))
+    page.on("request", lambda r: r.url.startswith(("file:", "data:")) or faults.append(r.url))
+    page.goto((slides / f"{deck}.html").as_uri())
+    page.wait_for_selector(".reveal.ready")
+    count = page.evaluate("Reveal.getTotalSlides()")
+    assert page.locator("aside.notes").count() == count > 10
+    assert page.evaluate("Reveal.hasPlugin('notes')")
+    for _ in range(count):
+        faults.append(page.evaluate(FAULT))
+        page.keyboard.press("ArrowRight")
+    assert page.evaluate("Reveal.isLastSlide()")
+    assert not any(faults), list(filter(None, faults))
+    handout = PdfReader(io.BytesIO(page.pdf(format="A4"))).pages
+    assert len(handout) == -(-count // 3)
+    assert "Minute" not in "".join(sheet.extract_text() for sheet in handout)
+    page.close()
+
+
+@pytest.mark.book
+def test_the_site_has_the_slides_and_their_links_lead_somewhere(site):
+    for deck in [*DECKS, "index"]:
+        html = (site / "slides" / f"{deck}.html").read_text("utf-8")
+        for address in re.findall(r'<(?:a|img|script)\b[^>]*(?:href|src)="([^"#?]+)', html):
+            assert (site / "slides" / address).exists(), (deck, address)
