@@ -12,8 +12,9 @@ from sklearn.linear_model import Ridge
 from phrasesim import Composer, PhrasesimWarning, by_distance
 from phrasesim.datasets.rankings import load_ratings
 from phrasesim.datasets.stimuli import phrase_pairs
-from phrasesim.experiments import bilinear, predictions, ranking, regressions, transformation
+from phrasesim.experiments import bilinear, predictions, ranking, transformation
 from phrasesim.report.plots import ranking as plot
+from phrasesim.report.ranking_readings import learners
 from phrasesim.survey import power
 
 
@@ -163,19 +164,19 @@ def test_ridge_and_low_rank_against_explicit_fits():
     x, y, targets = rng.normal(size=(30, 5)), rng.normal(size=(30, 5)), rng.normal(size=24)
     train, test = np.arange(24), np.arange(24, 30)
     features = np.einsum("ij,ik->ijk", x, y).reshape(30, -1)
-    alpha = regressions.PENALTIES[5] * (features[train] ** 2).sum(axis=1).mean()
+    alpha = learners.PENALTIES[5] * (features[train] ** 2).sum(axis=1).mean()
     fit = Ridge(alpha, fit_intercept=False).fit(features[train], targets)
-    assert regressions.ridge(x, y)(train, targets, test)[5] == pytest.approx(
+    assert learners.ridge(x, y)(train, targets, test)[5] == pytest.approx(
         fit.predict(features[test])
     )
     u, s, vt = np.linalg.svd(fit.coef_.reshape(5, 5))
     rank_two = features[test] @ ((u[:, :2] * s[:2]) @ vt[:2]).ravel()
-    assert regressions.low_rank(x, y)(train, targets, test)[
-        5 * len(regressions.RANKS) + 1
+    assert learners.low_rank(x, y)(train, targets, test)[
+        5 * len(learners.RANKS) + 1
     ] == pytest.approx(rank_two)
 
 
-@pytest.mark.parametrize("learner", regressions.REGRESSIONS.values())
+@pytest.mark.parametrize("learner", learners.REGRESSIONS.values())
 def test_an_items_own_ranks_cannot_reach_its_prediction(random_space, stimuli, cohorts, learner):
     rankings = cohorts["2015"].query("item <= 8")
     learn = learner(
@@ -184,7 +185,7 @@ def test_an_items_own_ranks_cannot_reach_its_prediction(random_space, stimuli, c
     flipped = rankings.assign(
         rank=rankings["rank"].mask(rankings["item"] == 3, 5 - rankings["rank"])
     )
-    before, after = (regressions.nested_cross_validate(learn, r) for r in (rankings, flipped))
+    before, after = (learners.nested_cross_validate(learn, r) for r in (rankings, flipped))
     assert before.loc[3].tolist() == after.loc[3].tolist()
     assert before.loc[4].tolist() != after.loc[4].tolist()
 

@@ -5,9 +5,9 @@ import pytest
 
 from phrasesim import Composer, load_network, load_space
 from phrasesim.datasets.rankings import load_ratings
-from phrasesim.experiments import bilinear, predictions, ranking, regressions
+from phrasesim.experiments import bilinear, predictions, ranking
 from phrasesim.models.scorers import encode_pairs
-from phrasesim.report.ranking_readings import further, people, regression
+from phrasesim.report.ranking_readings import further, learners, people, regression
 from phrasesim.report.ranking_readings.resamples import Resamples
 from phrasesim.report.ranking_readings.setups import PhraseVectors, Setup
 
@@ -68,9 +68,9 @@ def test_the_fast_nested_regressions_equal_the_plain_ones(random_space, stimuli,
     x, y = bilinear.pair_vectors(encode, stimuli.query("item <= 8"))
     targets = np.array([ranking.mean_ranks(group) for group in groups])
     fast = further.nested_weights(x, y, targets)
-    for method, learner in regressions.REGRESSIONS.items():
+    for method, learner in learners.REGRESSIONS.items():
         for group, means, weights in zip(groups, targets, fast[method], strict=True):
-            plain = regressions.nested_cross_validate(learner(x, y), group)
+            plain = learners.nested_cross_validate(learner(x, y), group)
             assert weights @ means.ravel() == pytest.approx(plain.to_numpy().ravel(), abs=1e-6)
 
 

@@ -18,6 +18,7 @@ MOVED = {
     "datasets.tables": "io.tables",
     "experiments.power": "survey.power",
     "experiments.rated_pairs": "evaluation.rated_pairs",
+    "experiments.regressions": "report.ranking_readings.learners",
     "experiments.results": "report.results",
     "experiments.scorecard": "report.scorecard",
     "experiments.strategies": "scene.strategies",

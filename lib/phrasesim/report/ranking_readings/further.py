@@ -13,7 +13,7 @@ import pandas as pd
 
 from phrasesim.arrays import Matrix, Vector
 from phrasesim.experiments.bilinear import pair_kernel
-from phrasesim.experiments.regressions import INNER_FOLDS, PENALTIES, RANKS
+from phrasesim.report.ranking_readings.learners import INNER_FOLDS, PENALTIES, RANKS
 from phrasesim.report.ranking_readings.resamples import Resamples
 
 Items = tuple[int, ...]
