@@ -6,14 +6,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.optimize import brentq
-from scipy.stats import chi2
+from scipy.stats import binom, chi2
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import train_test_split
 from sklearn.svm import LinearSVC
-from statsmodels.stats.contingency_tables import mcnemar
 
 from phrasesim.arrays import Matrix, Vector
-from phrasesim.stats import bootstrap
+from phrasesim.stats import Redrawn, redraw
 
 DEVELOPMENT_SHARE = 0.2
 BLOCK_VARIANCE = 0.01
@@ -49,7 +48,7 @@ def scale_block(block: Matrix | sparse.csr_array, train: Vector) -> Matrix | spa
     variance = (rows**2).sum() / len(train) - (mean**2).sum()
     factor = float(np.sqrt(BLOCK_VARIANCE / variance)) if variance > 0 else 1.0
     scaled = block if sparse.issparse(block) else block - mean
-    return (scaled * factor).astype(np.float32)
+    return (scaled * factor).astype(np.float32, copy=False)
 
 
 def _as_sparse(block: Matrix | sparse.csr_array) -> sparse.csr_array:
@@ -90,20 +89,27 @@ def f1(truth: Vector, predicted: Vector) -> Vector:
     return 200 * (truth * predicted).sum(axis=-1) / (truth + predicted).sum(axis=-1)
 
 
+def redrawn_share(part: Vector, whole: Vector | int = 1) -> Redrawn:
+    """The total of `part` as a percentage of that of `whole`, with the pairs redrawn."""
+    counts = np.column_stack(np.broadcast_arrays(part, whole)).astype(float)
+    return redraw(lambda times: 100 * np.divide(*(times @ counts).T), np.arange(len(part)))
+
+
 def scores(truth: Vector, predicted: Vector) -> dict[str, float]:
     """Accuracy and F1 in %, each with a bootstrap interval over the pairs."""
+    shares = {"accuracy": (truth == predicted, 1), "f1": (2 * truth * predicted, truth + predicted)}
     row = {}
-    for metric in (accuracy, f1):
-        name = metric.__name__
-        row[name], row[f"{name}_low"], row[f"{name}_high"] = bootstrap(metric, truth, predicted)
+    for name, share in shares.items():
+        row[name], row[f"{name}_low"], row[f"{name}_high"] = redrawn_share(*share).estimate
     return row
 
 
 def gain_over(truth: Vector, predicted: Vector, baseline: Vector) -> dict[str, float]:
     """Accuracy less the baseline's, with a paired interval and McNemar's exact p."""
     better = (predicted == truth).astype(int) - (baseline == truth)
-    gain, low, high = bootstrap(lambda d: 100 * d.mean(axis=-1), better)
-    p = mcnemar([[0, (better > 0).sum()], [(better < 0).sum(), 0]], exact=True).pvalue
+    gain, low, high = redrawn_share(better).estimate
+    wins, losses = (better > 0).sum(), (better < 0).sum()
+    p = min(2 * binom.cdf(min(wins, losses), wins + losses, 0.5), 1)
     return {"gain": gain, "gain_low": low, "gain_high": high, "p_mcnemar": float(p)}
 
 

@@ -1,6 +1,6 @@
 """Paraphrase detection (Blacoe & Lapata, Experiment 2 and Tables 4 and 5)."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -17,17 +17,17 @@ from phrasesim.experiments.classifier import (
     split_rows,
     standardize,
 )
+from phrasesim.experiments.newton import Blocks, predict_subsets
 from phrasesim.models import Encoder
 from phrasesim.models.scorers import encode_pairs
-from phrasesim.spaces.space import cosine, unit_length
+from phrasesim.spaces.missing import ignore_missing_words
+from phrasesim.spaces.space import unit_length
 from phrasesim.spaces.syntax import with_syntax
 from phrasesim.text.tokens import tokenize
 
 FEATURES = ("con", "sub", "enc", "other")
 #: Smaller subsets first, so that a tie goes to the simpler model.
 SUBSETS = [subset for size in range(1, 5) for subset in combinations(FEATURES, size)]
-
-Blocks = Mapping[str, Matrix | sparse.csr_array]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,40 +66,47 @@ def prepare(pairs: pd.DataFrame, seed: int = 0) -> SentencePairs:
     )
 
 
+@ignore_missing_words()
 def pair_features(encode: Encoder, task: SentencePairs) -> Blocks:
-    """The paper's four kinds of feature, from sentence vectors of unit length.
+    return features_of(*encode_pairs(encode, task.first, task.second), task)
+
+
+def features_of(first: Matrix, second: Matrix, task: SentencePairs) -> Blocks:
+    """The paper's four kinds of feature, from sentence vectors brought to unit length.
 
     The first column of `other` is the cosine (eq. 20); `enc` holds the word counts (eq. 19).
     """
-    x, y = map(unit_length, encode_pairs(encode, task.first, task.second))
-    other = np.column_stack([cosine(x, y), task.surface])
-    x, y = x.astype(np.float32), y.astype(np.float32)
+    x, y = unit_length(first), unit_length(second)
+    other = np.column_stack([np.vecdot(x, y), task.surface])
+    x, y = x.astype(np.float32, copy=False), y.astype(np.float32, copy=False)
     if np.count_nonzero(x) < x.size / 4:
         x, y = sparse.csr_array(x), sparse.csr_array(y)
     con = sparse.hstack([x, y], "csr") if sparse.issparse(x) else np.hstack([x, y])
     return {"con": con, "sub": x - y, "enc": sparse.hstack(task.counts, "csr"), "other": other}
 
 
-def _scaled(blocks: Blocks, names: Iterable[str], train: Vector) -> Blocks:
+def scaled(blocks: Blocks, names: Iterable[str], train: Vector) -> Blocks:
     return {n: (standardize if n == "other" else scale_block)(blocks[n], train) for n in names}
 
 
 def search_features(blocks: Blocks, task: SentencePairs) -> pd.Series:
     """Development accuracy of all 15 subsets. The test pairs play no part."""
     fit, dev = task.rows["fit"], task.rows["dev"]
-    scaled = _scaled(blocks, FEATURES, fit)
-    predictions = {
-        "+".join(s): fit_predict([scaled[n] for n in s], task.labels, fit, dev) for s in SUBSETS
-    }
-    return pd.Series({name: accuracy(task.labels[dev], p) for name, p in predictions.items()})
+    predictions = predict_subsets(scaled(blocks, FEATURES, fit), SUBSETS, task.labels, fit, dev)
+    return pd.Series(accuracy(task.labels[dev], predictions), ["+".join(s) for s in SUBSETS])
 
 
 def predict_test(blocks: Blocks, features: str, task: SentencePairs) -> Vector:
-    """Refit on all the training pairs with `features`, such as "sub+other"."""
+    """Refit by liblinear on all the training pairs with `features`, such as "sub+other"."""
     train, test = task.rows["train"], task.rows["test"]
-    return fit_predict(
-        list(_scaled(blocks, features.split("+"), train).values()), task.labels, train, test
-    )
+    chosen = dict(scaled(blocks, features.split("+"), train))
+    if isinstance(chosen.get("con"), np.ndarray) and "sub" in chosen and chosen["sub"].any():
+        # `sub` repeats the difference that `con` holds. Rotating and lengthening that difference
+        # keeps every inner product, and so the classifier, with a third fewer columns.
+        x, y = np.hsplit(chosen.pop("con") * 0.5**0.5, 2)
+        stretch = np.sum((x - y) ** 2, dtype=float) / np.sum(chosen["sub"] ** 2, dtype=float)
+        chosen |= {"sum": x + y, "sub": chosen["sub"] * float(np.sqrt(1 + stretch))}
+    return fit_predict(list(chosen.values()), task.labels, train, test)
 
 
 def no_vector_baseline(task: SentencePairs) -> Vector:

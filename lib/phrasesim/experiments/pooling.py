@@ -11,6 +11,7 @@ from scipy.spatial.distance import cdist
 
 from phrasesim.arrays import Matrix, Vector
 from phrasesim.experiments.classifier import accuracy, fit_predict, standardize
+from phrasesim.experiments.newton import predict_penalties
 from phrasesim.experiments.paraphrase import SentencePairs
 from phrasesim.models import RAE, Composer
 from phrasesim.spaces import Space
@@ -55,11 +56,12 @@ def min_pool(matrix: Matrix, size: int) -> Matrix:
     return matrix
 
 
-def pooled(matrices: Iterable[Matrix], size: int = 15) -> BothWays:
-    """Each matrix min-pooled, then standardised by its own mean and spread."""
+def pooled(matrices: Iterable[Matrix], size: int = 15, each: bool = True) -> BothWays:
+    """Each matrix min-pooled, then standardised by its own mean and spread, or by those of all."""
     grids = np.array([min_pool(matrix, size) for matrix in matrices])
-    grids -= grids.mean(axis=(1, 2), keepdims=True)
-    grids /= np.maximum(grids.std(axis=(1, 2), keepdims=True), 1e-12)
+    over = (1, 2) if each else None
+    grids -= grids.mean(axis=over, keepdims=True)
+    grids /= np.maximum(grids.std(axis=over, keepdims=True), 1e-12)
     return grids.reshape(len(grids), -1), grids.mT.reshape(len(grids), -1)
 
 
@@ -107,29 +109,28 @@ def _both_ways(sides: Matrix) -> BothWays:
     return features, features
 
 
+def in_both_orders(
+    parts: Iterable[BothWays], task: SentencePairs, train: str
+) -> tuple[Matrix, Vector, Vector]:
+    """Scaled features, labels and training rows. Being a paraphrase is symmetric."""
+    features = np.hstack([np.vstack(part) for part in parts])
+    rows = np.concatenate([task.rows[train], task.rows[train] + len(task.labels)])
+    return standardize(features, rows), np.tile(task.labels, 2), rows
+
+
 def predict(
     parts: Iterable[BothWays], task: SentencePairs, train: str, test: str, c: float
 ) -> Vector:
-    """Train on each pair in both orders, since being a paraphrase is symmetric."""
-    features = np.hstack([np.vstack(part) for part in parts])
-    rows = np.concatenate([task.rows[train], task.rows[train] + len(task.labels)])
-    return fit_predict(
-        [standardize(features, rows)], np.tile(task.labels, 2), rows, task.rows[test], c
-    )
+    """Train liblinear on each pair in both orders."""
+    features, labels, rows = in_both_orders(parts, task, train)
+    return fit_predict([features], labels, rows, task.rows[test], c)
 
 
 def tune(designs: Mapping[str, list[BothWays]], task: SentencePairs) -> pd.DataFrame:
     """Each design's best penalty on the development split: design, c, dev_accuracy."""
-    truth = task.labels[task.rows["dev"]]
-    table = pd.DataFrame(
-        {
-            "design": name,
-            "c": c,
-            "dev_accuracy": accuracy(truth, predict(parts, task, "fit", "dev", c)),
-        }
-        for name, parts in designs.items()
-        for c in PENALTIES
-    )
-    return table.loc[table.groupby("design", sort=False)["dev_accuracy"].idxmax()].reset_index(
-        drop=True
-    )
+    dev, best = task.rows["dev"], []
+    for name, parts in designs.items():
+        predictions = predict_penalties(*in_both_orders(parts, task, "fit"), dev, PENALTIES)
+        accuracies = accuracy(task.labels[dev], predictions)
+        best.append((name, PENALTIES[accuracies.argmax()], accuracies.max()))
+    return pd.DataFrame(best, columns=["design", "c", "dev_accuracy"])

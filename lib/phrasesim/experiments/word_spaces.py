@@ -1,6 +1,7 @@
 """A look inside the three spaces (Blacoe & Lapata, section 2.1 and Fig. 1)."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ import pandas as pd
 from phrasesim.spaces import Space
 from phrasesim.spaces.space import unit_length
 from phrasesim.spaces.wordsim import word_cosines
-from phrasesim.stats import bootstrap, permutation_p, spearman
+from phrasesim.stats import permutation_p, redraw, weighted_spearman
 
 
 def word_similarity_scores(
@@ -19,7 +20,8 @@ def word_similarity_scores(
     for name, space in spaces.items():
         for benchmark, pairs in benchmarks.items():
             known = word_cosines(space, pairs)
-            rho = bootstrap(spearman, known["cosine"].to_numpy(), known["score"].to_numpy())
+            statistic = partial(weighted_spearman, *known[["cosine", "score"]].to_numpy().T)
+            rho = redraw(statistic, np.arange(len(known))).estimate
             rows.append((name, benchmark, *rho, len(known) / len(pairs)))
     return pd.DataFrame(rows, columns=["space", "benchmark", "rho", "low", "high", "coverage"])
 

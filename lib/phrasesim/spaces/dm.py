@@ -5,8 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from phrasesim.arrays import Matrix, Vector
+from phrasesim.errors import InputError
 from phrasesim.spaces.dmfile import TupleCounts, read_counts
 from phrasesim.spaces.space import Space
 from phrasesim.text.lemmas import Lemmas
@@ -33,11 +35,12 @@ def weigh(
 class DistributionalMemory:
     """The weighted tensor, seen through fixed dimensions (`space`) or dynamic ones (`shared`).
 
-    With `weighted`, the cells of `counts` are weights already.
+    With `weighted`, the cells of `counts` are weights already. With `ppmi`, a weight is just
+    log(O / E), at least 0: the paper says only "mutual information".
     """
 
-    def __init__(self, counts: TupleCounts, weighted: bool = False) -> None:
-        self._counts, self._weighted = counts, weighted
+    def __init__(self, counts: TupleCounts, weighted: bool = False, ppmi: bool = False) -> None:
+        self._counts, self._weighted, self._ppmi = counts, weighted, ppmi
         rows, columns = np.nonzero(counts.fixed)
         fixed = np.zeros(counts.fixed.shape, np.float32)
         fixed[rows, columns] = self._weigh(
@@ -49,7 +52,13 @@ class DistributionalMemory:
     def _weigh(self, counts: Vector, rows: Vector, contexts: Vector) -> Vector:
         if self._weighted:
             return counts.astype(np.float64)
-        return weigh(counts, rows, contexts, self._counts.key_freq, self._counts.link_freq)
+        weights = weigh(counts, rows, contexts, self._counts.key_freq, self._counts.link_freq)
+        return weights / counts if self._ppmi else weights
+
+    def with_ppmi(self) -> "DistributionalMemory":
+        if self._weighted:
+            raise InputError("PPMI needs counts, and this tensor holds only weights")
+        return DistributionalMemory(self._counts, ppmi=True)
 
     def _name(self, contexts: Vector) -> pd.DataFrame:
         links, cowords = np.divmod(contexts, len(self._counts.keys))
@@ -83,6 +92,15 @@ class DistributionalMemory:
     def commonest_contexts(self) -> pd.DataFrame:
         """The fixed dimensions, and how many distinct words each has: link, coword, words."""
         return self._name(self._counts.contexts).assign(words=self._counts.context_sizes)
+
+    def fibres(self, rows: Sequence[int | None]) -> csr_array:
+        """A row for each word, over all the contexts there are. None gives an empty row."""
+        stored = sorted({row for row in rows if row is not None})
+        table = self._counts.fibres[stored]
+        owners = np.repeat(np.array(stored, int), np.diff(table.indptr))
+        table.data = self._weigh(table.data, owners, table.indices)
+        table.resize(len(stored) + 1, table.shape[1])
+        return table[[len(stored) if row is None else stored.index(row) for row in rows]]
 
     def shared(self, rows: Sequence[int]) -> Matrix:
         """Vectors over the contexts that all the words have: Blacoe & Lapata, eq. 8 and 9."""

@@ -68,7 +68,9 @@ def read_counts(name: str | Path) -> TupleCounts:
     _, arrays = read_model(name, "dm")
     keys, links = unpack_words(arrays["keys"]), unpack_words(arrays["links"])
     columns = np.cumsum(unpack_counts("fibre_gaps", arrays), dtype=np.uint32)
-    cells = unpack_counts("fibre_counts", arrays), columns, arrays["fibre_starts"]
+    index = np.int32 if max(len(links) * len(keys), len(columns)) < 2**31 else np.int64
+    starts = arrays["fibre_starts"].astype(index)
+    cells = unpack_counts("fibre_counts", arrays), columns.astype(index), starts
     return TupleCounts(
         keys,
         links,

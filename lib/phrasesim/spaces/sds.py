@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -71,12 +71,19 @@ class Cooccurrences:
                 if context in rows:
                     counts[rows[context], column] += self.context_freq[column]
         ratios = np.empty(counts.shape, np.float32)
-        for start in range(0, len(counts), 1024):  # in blocks, to spare a float64 copy of it all
-            block = slice(start, start + 1024)
+        for start in range(0, len(counts), 32):  # in blocks that fit the processor's cache
+            block = slice(start, start + 32)
             ratios[block] = context_ratios(
                 counts[block], self.word_freq[block], self.context_freq[:dim], self.total
             )
         return self.with_rows(ratios)
+
+    def subset(self, words: Iterable[str]) -> "Cooccurrences":
+        """Only the rows that `words` may use, which makes `space` quick."""
+        wanted = {key for word in words for key in (word, self.lemmas.get(word))}
+        rows = [row for row, word in enumerate(self.words) if word in wanted]
+        kept = [self.words[row] for row in rows]
+        return replace(self, words=kept, counts=self.counts[rows], word_freq=self.word_freq[rows])
 
     def with_rows(self, vectors: Matrix) -> Space:
         """These words and their lemma look-up, with any vectors."""

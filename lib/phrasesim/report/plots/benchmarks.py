@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from phrasesim.arrays import Matrix
+from phrasesim.report.blacoe.variants import marked, zero_note
 from phrasesim.report.labels import label
 from phrasesim.report.plots.style import FAINT, INK, MARKERS, SERIES_COLORS, legend_above, panels
 
@@ -18,14 +18,16 @@ def _beside_published(
 ) -> None:
     y = np.arange(len(table))
     axes.hlines(y, table[low], table[high], SERIES_COLORS[0])
-    axes.plot(table[ours], y, "o", color=SERIES_COLORS[0], label="Ours, with 95% interval")
+    axes.plot(table[ours], y, "o", color=SERIES_COLORS[0], label="Ours")
     axes.plot(table[paper], y, "D", color=SERIES_COLORS[1], mfc="none", mew=1.5, label="Published")
-    axes.set_yticks(y, [label(*model) for model in table[["space", "composition"]].to_numpy()])
+    models = table.reindex(columns=["space", "composition", "zero_pairs"], fill_value=0)
+    names = [marked((space, composition), zeros) for space, composition, zeros in models.to_numpy()]
+    axes.set_yticks(y, names)
     axes.set_ylim(len(table) - 0.5, -0.5)
 
 
 def table3(table: pd.DataFrame, ceiling: pd.DataFrame) -> Figure:
-    figure, axes = panels(1, 3, 3.8, sharey=True, sharex=True)
+    figure, axes = panels(1, 3, 4.4, sharey=True, sharex=True)
     for panel, (phrase_type, column) in zip(axes, table.groupby("phrase_type"), strict=True):
         _beside_published(panel, column, "rho", "low", "high", "paper")
         best = ceiling.set_index("phrase_type")["rho"][phrase_type]
@@ -37,7 +39,7 @@ def table3(table: pd.DataFrame, ceiling: pd.DataFrame) -> Figure:
 
 
 def tables45(table: pd.DataFrame, baselines: pd.DataFrame) -> Figure:
-    figure, axes = panels(1, 2, 3.9, sharey=True)
+    figure, axes = panels(1, 2, 4.6, sharey=True)
     for panel, metric in zip(axes, ("accuracy", "f1"), strict=True):
         _beside_published(
             panel, table, metric, f"{metric}_low", f"{metric}_high", f"paper_{metric}"
@@ -51,13 +53,15 @@ def tables45(table: pd.DataFrame, baselines: pd.DataFrame) -> Figure:
                 zorder=0,
                 label=baseline["model"],
             )
-        panel.set_xlabel(f"{label(metric)} on the test pairs (%)")
+        panel.set_xlabel(f"{label(metric)} (%)")
+    notes = [f"† {note}" for note in table["zero_pairs"].map(zero_note) if note]
+    figure.supxlabel("; ".join(notes), x=0.01, ha="left")
     legend_above(figure, axes[0])
     return figure
 
 
 def corpus_size(table: pd.DataFrame) -> Figure:
-    figure, axes = panels(1, 3, 3.1, sharey=True)
+    figure, axes = panels(1, 3, 3.6, sharey=True)
     for panel, (phrase_type, column) in zip(axes, table.groupby("phrase_type"), strict=True):
         for number, (composition, curve) in enumerate(column.groupby("composition")):
             x, color = curve["words"] / 1e6, SERIES_COLORS[number]
@@ -69,9 +73,35 @@ def corpus_size(table: pd.DataFrame) -> Figure:
                 color=color,
                 label=label("sds", str(composition)),
             )
-        panel.set(title=label(str(phrase_type)), xscale="log", xlabel="Corpus (million words)")
+        panel.set(title=label(str(phrase_type)), xscale="log")
         panel.set_xticks([1, 10, 100], ["1", "10", "100"])
+        panel.minorticks_off()
+    figure.supxlabel("Corpus (million words)")
     axes[0].set_ylabel("Spearman's ρ")
+    legend_above(figure, axes[0])
+    return figure
+
+
+def dm_growth(table: pd.DataFrame, paper: pd.DataFrame) -> Figure:
+    """Mean rho against the size of DM's corpus, for each reading of eq. 8; `paper` is Table 3."""
+    figure, axes = panels(1, 2, 4.2, sharey=True)
+    published = paper.query("space == 'dm'").groupby("composition")["paper"].mean()
+    sizes = np.unique(table["words"]) / 1e6
+    for panel, composition in zip(axes, ("sum", "product"), strict=True):
+        curves = table[table["composition"] == composition].groupby("reading", sort=False)
+        for number, (reading, curve) in enumerate(curves):
+            x, color = curve["words"] / 1e6, SERIES_COLORS[number]
+            panel.fill_between(x, curve["low"], curve["high"], color=color, alpha=0.12, linewidth=0)
+            # Under x two readings coincide, so the later is dashed and its markers are smaller.
+            style = MARKERS[number] + ("-", "-", "--")[number]
+            panel.plot(x, curve["rho"], style, color=color, ms=9 - number, label=label(reading))
+        panel.axhline(published[composition], color=INK, linestyle=":", label="Published")
+        panel.axhline(0, color=FAINT, zorder=0)
+        panel.set(title=label("dm", composition), xscale="log")
+        panel.set_xticks(sizes, [f"{size:.0f}" for size in sizes])
+        panel.minorticks_off()
+    axes[0].set_ylabel("Mean ρ of the three types")
+    figure.supxlabel("Corpus (million words)")
     legend_above(figure, axes[0])
     return figure
 
@@ -89,34 +119,40 @@ def learning_curves(curves: Mapping[str, pd.DataFrame]) -> Figure:
 
 
 def word_map(points: pd.DataFrame, groups: Mapping[str, Sequence[str]]) -> Figure:
-    """Blacoe & Lapata's Fig. 1: every word as a dot, and below it a close-up of each group."""
-    figure, axes = panels(2, len(groups), 6.0)
+    """Blacoe & Lapata's Fig. 1: every word as a dot, and the groups' words named in the margins.
+
+    Labels are spaced evenly down a margin, so they cannot collide however close their dots are.
+    """
+    figure, [axes] = panels(height=5.0)
+    axes.scatter(points["x"], points["y"], 9, FAINT, linewidths=0)
+    members = []
     for number, (name, words) in enumerate(groups.items()):
-        whole, close = axes[number], axes[number + len(groups)]
-        members = points[points["word"].isin(words)]
-        for panel in (whole, close):
-            panel.scatter(points["x"], points["y"], 7, FAINT, linewidths=0)
-            panel.scatter(members["x"], members["y"], 24, SERIES_COLORS[number])
-            panel.set(xlabel="First component", ylabel="Second component")
-        for rank, (word, x, y) in enumerate(
-            members.sort_values("y")[["word", "x", "y"]].to_numpy()
-        ):
-            side = (-1) ** rank
-            close.annotate(
-                word,
-                (x, y),
-                (5 * side, 0),
-                textcoords="offset points",
+        group, color = points[points["word"].isin(words)], SERIES_COLORS[number]
+        axes.scatter(group["x"], group["y"], 36, color, MARKERS[number], label=label(name))
+        members.append(group.assign(color=color, centre=group["x"].mean()))
+    named = pd.concat(members).sort_values("y")
+    middle = np.mean([group["x"].mean() for group in members])
+    for is_right, side in named.groupby(named["centre"] > middle):
+        heights = np.linspace(0, 1, len(side) + 2)[1:-1]
+        for word, height in zip(side.itertuples(), heights, strict=True):
+            axes.annotate(
+                word.word,
+                (word.x, word.y),
+                (0.81 if is_right else 0.19, height),
+                textcoords="axes fraction",
+                color=word.color,
                 va="center",
-                ha="left" if side > 0 else "right",
+                ha="left" if is_right else "right",
+                arrowprops={
+                    "arrowstyle": "-",
+                    "color": word.color,
+                    "linewidth": 0.6,
+                    "relpos": (0 if is_right else 1, 0.5),
+                },
             )
-        reach = members[["x", "y"]].agg(np.ptp)
-        close.set_xlim(members["x"].min() - 0.6 * reach["x"], members["x"].max() + 0.6 * reach["x"])
-        close.set_ylim(
-            members["y"].min() - 0.15 * reach["y"], members["y"].max() + 0.15 * reach["y"]
-        )
-        close.set_title("Close-up")
-        whole.set_title(label(name))
+    axes.margins(x=0.35)
+    axes.set(xlabel="First component", ylabel="Second component")
+    legend_above(figure, axes)
     return figure
 
 
@@ -124,13 +160,18 @@ def pooling(
     distances: Matrix, pooled: Matrix, first: Sequence[str], second: Sequence[str]
 ) -> Figure:
     """A matrix of node distances, and what pooling makes of it."""
-    figure, (left, right) = panels(1, 2, 3.9)
-    scale = {"cmap": "mako", "vmin": 0, "vmax": distances.max(), "square": True}
+    figure, (left, right) = panels(1, 2, 4.6)
+    for panel, matrix in ((left, distances), (right, pooled)):
+        cells = panel.pcolormesh(matrix, cmap="cividis", vmin=0, vmax=distances.max())
+        panel.set(aspect="equal", ylim=(len(matrix), 0))
     rows, columns = ([*words, *"·" * (len(words) - 1)] for words in (first, second))
-    sns.heatmap(distances, ax=left, cbar=False, xticklabels=columns, yticklabels=rows, **scale)
-    sns.heatmap(pooled, ax=right, cbar_kws={"label": "Distance", "shrink": 0.7}, **scale)
+    left.set_yticks(np.arange(len(rows)) + 0.5, rows)
+    left.set_xticks(np.arange(len(columns)) + 0.5, columns, rotation=90)
     left.set(title="All nodes (· is a phrase)", xlabel="Second sentence", ylabel="First sentence")
+    for axis, size in zip((right.yaxis, right.xaxis), pooled.shape, strict=True):
+        axis.set_ticks(np.arange(size) + 0.5, [str(number + 1) for number in range(size)])
     right.set(title="Min-pooled", xlabel="Column of the grid", ylabel="Row of the grid")
+    figure.colorbar(cells, ax=[left, right], label="Distance", location="bottom", shrink=0.5)
     return figure
 
 

@@ -1,0 +1,1 @@
+"""What the chapters on Blacoe & Lapata need beyond the experiments: readings, tables, speed."""
