@@ -8,6 +8,7 @@ from scipy.stats import binomtest, chi2_contingency, spearmanr
 from phrasesim import Composer, Space
 from phrasesim.experiments import classifier, paraphrase, phrase_similarity, pooling, word_spaces
 from phrasesim.models import RAE
+from phrasesim.report.blacoe.paraphrase_readings import chi_square_gap
 
 
 @pytest.fixture(scope="module")
@@ -115,7 +116,7 @@ def test_mcnemar_counts_only_disagreements():
 
 
 def test_the_chi_square_gap_is_just_significant():
-    right = np.array([70, 70 + classifier.chi_square_gap(70, 1725)]) * 17.25
+    right = np.array([70, 70 + chi_square_gap(70, 1725)]) * 17.25
     assert chi2_contingency([right, 1725 - right], correction=False).pvalue == pytest.approx(0.01)
 
 

@@ -9,7 +9,7 @@ from scipy.stats import chisquare, spearmanr
 from phrasesim import PhrasesimWarning, Space, load_space
 from phrasesim.datasets import published
 from phrasesim.errors import InputError, MissingExtraError
-from phrasesim.experiments import phrase_similarity, pooling, word_spaces
+from phrasesim.experiments import phrase_similarity, pooling
 from phrasesim.io.models import load_memory
 from phrasesim.models import RAE, DynamicDM
 from phrasesim.report.blacoe import paraphrase_readings, paraphrase_tables, space_tables
@@ -177,7 +177,7 @@ def test_no_two_labels_of_the_word_map_overlap():
     nlm = load_space("nlm-50")
     groups = {name: published.value(name) for name in ("possessives", "political")}
     named = [word for words in groups.values() for word in words]
-    figure = plot.word_map(word_spaces.projection(nlm, [*{*nlm.keys[:500], *named}]), groups)
+    figure = plot.word_map(space_tables.projection(nlm, [*{*nlm.keys[:500], *named}]), groups)
     FigureCanvasAgg(figure).draw()
     boxes = [Text.get_window_extent(text) for text in figure.axes[0].texts]
     assert [box.count_overlaps(boxes) for box in boxes] == [1] * len(named)

@@ -8,8 +8,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from phrasesim.datasets import sources
-from phrasesim.datasets.sources import Archive, Source, fetch, locate
+from phrasesim.datasets.sources import Source, fetch, locate
 from phrasesim.errors import DataUnavailableError
+from phrasesim.io.corpus import Archive
 
 CONTENT = b"real data\n" * 500
 SHA256 = hashlib.sha256(CONTENT).hexdigest()

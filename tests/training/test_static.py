@@ -4,8 +4,7 @@ import pytest
 from phrasesim import load_space
 from phrasesim.spaces import cosine
 from phrasesim.spaces.sds import Cooccurrences
-from phrasesim.spaces.static import ppmi
-from phrasesim.training.static import StaticSettings, train_static
+from phrasesim.training.static import StaticSettings, ppmi, train_static
 
 
 def test_ppmi_worked_on_paper():

@@ -7,7 +7,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 from phrasesim.book.execute import Run
-from phrasesim.datasets.sources import benchmark_files, corpus_archives
+from phrasesim.datasets.sources import benchmark_files
+from phrasesim.io.corpus import corpus_archives
 
 PAGE = "docs/provenance"
 PACKAGES = (

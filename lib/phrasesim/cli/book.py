@@ -32,7 +32,8 @@ def _lab(args: argparse.Namespace) -> None:
 
 
 def _fetch(args: argparse.Namespace) -> None:
-    from phrasesim.datasets.sources import benchmark_files, corpus_archives, fetch
+    from phrasesim.datasets.sources import benchmark_files, fetch
+    from phrasesim.io.corpus import corpus_archives
 
     for source in [
         *benchmark_files(everything=args.benchmarks).values(),

@@ -2,14 +2,9 @@
 
 import hashlib
 import logging
-import lzma
 import os
-import re
 import shutil
-import tarfile
 import tomllib
-import zlib
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
@@ -38,52 +33,23 @@ class Source:
         return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
-@dataclass(frozen=True)
-class Archive(Source):
-    """A tar archive, of which only the members that match a pattern count."""
-
-    members: str
-
-    def read(self, path: Path) -> Iterator[tuple[str, bytes]]:
-        """The matching members, named without the archive's top folder."""
-        with tarfile.open(path, "r:*") as archive:
-            for member in archive:
-                name = member.name.partition("/")[2]
-                if re.fullmatch(self.members, name) and (stream := archive.extractfile(member)):
-                    yield name, stream.read()
-
-    def digest(self, path: Path) -> str:
-        try:
-            hashes = {name: hashlib.sha256(data).hexdigest() for name, data in self.read(path)}
-        except (tarfile.TarError, EOFError, OSError, lzma.LZMAError, zlib.error):
-            return "unreadable"
-        listing = "".join(f"{hashes[name]}  {name}\n" for name in sorted(hashes))
-        return hashlib.sha256(listing.encode()).hexdigest()
-
-
 @cache
-def _registry() -> dict[str, dict[str, dict]]:
+def registry() -> dict[str, dict[str, dict]]:
     return tomllib.loads((DATA / "sources.toml").read_text(encoding="utf-8"))
 
 
 def rated_benchmarks() -> dict[str, dict]:
     """The declarations of the benchmarks that are one file of rated pairs."""
-    return _registry()["rated"]
+    return registry()["rated"]
 
 
 def benchmark_files(everything: bool = False) -> dict[str, Source]:
     """The files that the chapters need, or those of all benchmarks."""
-    files = {name: Source(name, **entry) for name, entry in _registry()["files"].items()}
+    files = {name: Source(name, **entry) for name, entry in registry()["files"].items()}
     for entry in rated_benchmarks().values():
         if everything or entry.get("in_book"):
             files[entry["file"]] = Source(entry["file"], entry["sha256"], entry["urls"])
     return files
-
-
-def corpus_archives() -> dict[str, Archive]:
-    # One file name for the mirror's xz and the download's gzip: tarfile goes by content.
-    entries = _registry()["corpus"].items()
-    return {name: Archive(f"corpus-{name}.tar.xz", **entry) for name, entry in entries}
 
 
 def cache_folder() -> Path:

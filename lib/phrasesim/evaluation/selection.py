@@ -10,6 +10,7 @@ from typing import TypeAlias
 import pandas as pd
 
 from phrasesim.errors import DataUnavailableError, InputError, MissingExtraError, PhrasesimWarning
+from phrasesim.evaluation.design import design_faults
 from phrasesim.evaluation.stored import NotStoredError
 from phrasesim.evaluation.tasks import (
     DEFAULT_TASKS,
@@ -19,7 +20,6 @@ from phrasesim.evaluation.tasks import (
     ranking,
     rated,
 )
-from phrasesim.experiments.predictions import design_faults
 from phrasesim.io.pairs import read_pairs
 from phrasesim.io.rankings import CHOOSE_TASK, read_rankings
 from phrasesim.io.stimuli import load_stimuli

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.optimize import brentq
-from scipy.stats import binom, chi2
+from scipy.stats import binom
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import train_test_split
 from sklearn.svm import LinearSVC
@@ -97,10 +96,13 @@ def redrawn_share(part: Vector, whole: Vector | int = 1) -> Redrawn:
 
 def scores(truth: Vector, predicted: Vector) -> dict[str, float]:
     """Accuracy and F1 in %, each with a bootstrap interval over the pairs."""
-    shares = {"accuracy": (truth == predicted, 1), "f1": (2 * truth * predicted, truth + predicted)}
+    shares = {
+        "accuracy": redrawn_share(truth == predicted),
+        "f1": redrawn_share(2 * truth * predicted, truth + predicted),
+    }
     row = {}
     for name, share in shares.items():
-        row[name], row[f"{name}_low"], row[f"{name}_high"] = redrawn_share(*share).estimate
+        row[name], row[f"{name}_low"], row[f"{name}_high"] = share.estimate
     return row
 
 
@@ -111,13 +113,3 @@ def gain_over(truth: Vector, predicted: Vector, baseline: Vector) -> dict[str, f
     wins, losses = (better > 0).sum(), (better < 0).sum()
     p = min(2 * binom.cdf(min(wins, losses), wins + losses, 0.5), 1)
     return {"gain": gain, "gain_low": low, "gain_high": high, "p_mcnemar": float(p)}
-
-
-def chi_square_gap(lower: float, pairs: int, alpha: float = 0.01) -> float:
-    """The smallest rise over accuracy `lower` (in %) that a 2x2 chi-square finds significant."""
-
-    def excess(gap: float) -> float:
-        pooled = (lower + gap / 2) / 100
-        return pairs * (gap / 100) ** 2 / (2 * pooled * (1 - pooled)) - chi2.isf(alpha, 1)
-
-    return float(brentq(excess, 0, 100 - lower))

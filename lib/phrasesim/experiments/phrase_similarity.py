@@ -67,7 +67,7 @@ def score_dynamic(memory: DistributionalMemory, ratings: pd.DataFrame) -> Scored
     products = a * b, c * d
     in_first, in_second = (product > 0 for product in products)
     in_all = in_first * in_second
-    scored = {}
+    scored: dict[tuple[str, ...], pd.DataFrame] = {}
     for composition, (p, q) in {"sum": (a + b, c + d), "product": products}.items():
         own = p * in_first, q * in_second
         common = own[0] * in_all, own[1] * in_all

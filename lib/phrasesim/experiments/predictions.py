@@ -1,6 +1,6 @@
 """What models predict for the ranking task (Gershman & Tenenbaum, Fig. 2 and 4)."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 
 import numpy as np
@@ -131,23 +131,3 @@ def baseline_refit(conditions: int) -> Refit:
         return (totals / np.where(counts > 0, counts, np.nan)).reshape(means.shape)
 
     return refit
-
-
-def design_faults(stimuli: pd.DataFrame) -> Iterator[str]:
-    """Repeated phrases, and conditions that no model blind to word order can tell apart."""
-    words = stimuli["phrase"].map(tokenize)
-    texts = words.map(" ".join)
-    if (repeated := texts.duplicated(keep=False)).any():
-        places = stimuli[texts == texts[repeated].iloc[0]]
-        where = " and ".join(f"item {i} ({c})" for i, c in places[["item", "condition"]].to_numpy())
-        yield (
-            f"{texts.duplicated().sum()} phrase(s) of the stimuli are duplicates, such as "
-            f"{places['phrase'].iloc[0]!r} in {where}"
-        )
-    bags = words.map(lambda phrase: " ".join(sorted(phrase)))
-    groups = stimuli.groupby(["item", bags])["condition"].agg(tuple)
-    for conditions, items in groups[groups.map(len) > 1].value_counts(sort=False).items():
-        yield (
-            f"the conditions {', '.join(conditions)} share a bag of words in {items} item(s), "
-            "so a model that ignores word order must tie them"
-        )

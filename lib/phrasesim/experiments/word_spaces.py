@@ -40,16 +40,3 @@ def cohesion(
     null = mean_cosine(space.matrix[groups].astype(float))
     observed = float(mean_cosine(np.array([space[word] for word in words])))
     return {"cosine": observed, "random": float(null.mean()), "p": permutation_p(observed, null)}
-
-
-def projection(space: Space, words: Sequence[str]) -> pd.DataFrame:
-    """word, x, y: the first two principal components of the words' directions.
-
-    A linear map, unlike t-SNE, gives the same picture on every machine.
-    """
-    from sklearn.decomposition import PCA
-
-    points = PCA(2, svd_solver="full").fit_transform(
-        unit_length(np.array([space[w] for w in words]))
-    )
-    return pd.DataFrame({"word": words, "x": points[:, 0], "y": points[:, 1]})

@@ -9,13 +9,13 @@ from phrasesim.errors import InputError
 from phrasesim.io.archives import is_member, one_member, peek
 from phrasesim.io.decoding import first_block
 from phrasesim.io.matlab import is_matlab, read_matlab
+from phrasesim.io.spaces import read_space
 from phrasesim.io.typedm import is_typedm, read_typedm
 from phrasesim.io.vectorfile import read_vectors
 from phrasesim.models.networks import MVRNN, RAE, read_network
 from phrasesim.spaces.dm import DistributionalMemory, read_memory
 from phrasesim.spaces.modelfile import model_path
 from phrasesim.spaces.space import Space
-from phrasesim.spaces.stored import read_space
 
 
 def load_space(

@@ -74,7 +74,7 @@ def to_text(cells: pd.DataFrame, caption: str) -> str:
 
 def to_html(cells: pd.DataFrame, marked: pd.DataFrame, caption: str, name: str) -> str:
     """The table's number is left out: only the whole notebook can tell it."""
-    kinds = []
+    kinds: list[str] = []
     for _, column in cells.items():
         is_number = all(_NUMBERS_ONLY.fullmatch(cell) for cell in column)
         kinds.append(' class="number"' if is_number and kinds else "")

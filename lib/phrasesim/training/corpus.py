@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import IO
 from xml.etree import ElementTree
 
-from phrasesim.datasets.sources import corpus_archives, locate
+from phrasesim.datasets.sources import locate
 from phrasesim.errors import InputError
 from phrasesim.io.archives import is_hidden, opened
+from phrasesim.io.corpus import corpus_archives
 from phrasesim.io.decoding import encoding_of, first_block, open_text
 from phrasesim.text.tokens import SENTENCE_END
 from phrasesim.training.ownership import is_training_output

@@ -13,7 +13,6 @@ from phrasesim.io.hub import MPNET, SentenceEncoder
 from phrasesim.spaces.modelfile import write_model
 from phrasesim.spaces.sds import Cooccurrences
 from phrasesim.spaces.space import unit_length
-from phrasesim.spaces.static import ppmi
 from phrasesim.spaces.wordsim import word_similarity
 
 _BATCH = 1024
@@ -59,3 +58,11 @@ def train_static(counts: Cooccurrences, settings: StaticSettings, path: Path) ->
         "share": share,
     }
     write_model(path, "static", record, arrays | {"vectors": vectors})
+
+
+def ppmi(counts: Matrix, smoothing: float = 0.75) -> Matrix:
+    """max(log p(context | word) / p(context), 0), with p(context) flattened by a power."""
+    counts = counts.astype(np.float32)
+    contexts = counts.sum(axis=0) ** smoothing
+    expected = np.outer(counts.sum(axis=1), contexts / contexts.sum())
+    return np.log(np.maximum(counts / np.maximum(expected, 1e-30), 1))

@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
+from scipy.optimize import brentq
 from scipy.stats import chi2
 
 from phrasesim.arrays import Vector
@@ -139,10 +140,20 @@ def gaps(found: Mapping[Key, Outcome], task: SentencePairs) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["first", "second", "gap", "low", "high"])
 
 
+def chi_square_gap(lower: float, pairs: int, alpha: float = 0.01) -> float:
+    """The smallest rise over accuracy `lower` (in %) that a 2x2 chi-square finds significant."""
+
+    def excess(gap: float) -> float:
+        pooled = (lower + gap / 2) / 100
+        return pairs * (gap / 100) ** 2 / (2 * pooled * (1 - pooled)) - chi2.isf(alpha, 1)
+
+    return float(brentq(excess, 0, 100 - lower))
+
+
 def unpaired_gaps(pairs: int) -> pd.DataFrame:
     """Above each `accuracy` of Table 6, the `gap` that a 2x2 chi-square needs for p < .01."""
     table = published.table6()[["accuracy"]]
-    return table.assign(gap=[classifier.chi_square_gap(a, pairs) for a in table["accuracy"]])
+    return table.assign(gap=[chi_square_gap(a, pairs) for a in table["accuracy"]])
 
 
 def chi_square_kinds(guesses: list[Vector]) -> pd.DataFrame:

@@ -1,12 +1,14 @@
 """The tables of the chapter on word spaces."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+import numpy as np
 import pandas as pd
 
 from phrasesim.datasets import published
 from phrasesim.report.numbers import with_interval
 from phrasesim.spaces import Space, read_record
+from phrasesim.spaces.space import unit_length
 from phrasesim.text.tokens import tokenize
 
 NETWORKS = {
@@ -80,3 +82,16 @@ def filled_dimensions(dm: Space) -> pd.DataFrame:
         "% zero vectors": 100 * (filled == 0).groupby(level=0).mean(),
     }
     return pd.DataFrame(summary).rename_axis("kind of word").reset_index()
+
+
+def projection(space: Space, words: Sequence[str]) -> pd.DataFrame:
+    """word, x, y: the first two principal components of the words' directions.
+
+    A linear map, unlike t-SNE, gives the same picture on every machine.
+    """
+    from sklearn.decomposition import PCA
+
+    points = PCA(2, svd_solver="full").fit_transform(
+        unit_length(np.array([space[w] for w in words]))
+    )
+    return pd.DataFrame({"word": words, "x": points[:, 0], "y": points[:, 1]})

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 import matplotlib.pyplot as plt
-from matplotlib import cycler
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 
 CONDITION_COLORS = {"M": "#009E73", "P": "#0072B2", "A": "#E69F00", "N": "#CC79A7"}
