@@ -3,7 +3,7 @@ author: the phrasesim contributors
 copyright: "2026"
 
 # Sphinx would otherwise walk through these, twice.
-exclude_patterns: [".*", _build, benchmarks, checkpoints, data, lib, tests, "**/.*"]
+exclude_patterns: [".*", _build, benchmarks, checkpoints, data, lib, slides, tests, "**/.*"]
 
 repository:
   # The address turns on the Colab and Binder buttons, and adds a cell that installs the package
@@ -28,6 +28,7 @@ sphinx:
   recursive_update: true
   extra_extensions:
     - phrasesim.book.extension
+    - phrasesim.course.slides
     - sphinx.ext.autodoc
     - sphinx.ext.napoleon
     - sphinx_exercise

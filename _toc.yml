@@ -36,6 +36,7 @@ parts:
     chapters:
       - file: docs/departures
       - file: docs/data
+      - file: docs/results
       - file: docs/commands
       - file: docs/api
       - file: docs/formats

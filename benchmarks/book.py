@@ -12,6 +12,8 @@ import psutil
 from benchmarks.measuring import RELEASE, Row, release
 from phrasesim.book.execute import CHAPTER_VARIABLE
 
+_NAME_LENGTH = 15  # of a process, on Linux
+
 
 def measure(scratch: Path) -> list[Row]:
     before = {row["chapter"]: row["seconds"] for row in _build(scratch / "old", release(scratch))}
@@ -29,14 +31,15 @@ def _build(out: Path, env: dict[str, str] | None = None) -> list[Row]:
     while build.poll() is None:
         with suppress(psutil.Error):
             for child in build.children(recursive=True):
-                if chapter := child.environ().get(CHAPTER_VARIABLE):
-                    peaks[chapter] = max(peaks.get(chapter, 0), child.memory_info().rss / 1e9)
+                # A forked kernel has its chapter's name, and the release's has a variable.
+                chapter = child.environ().get(CHAPTER_VARIABLE, child.name())[:_NAME_LENGTH]
+                peaks[chapter] = max(peaks.get(chapter, 0), child.memory_info().rss / 1e9)
         time.sleep(0.5)
     whole, log = time.perf_counter() - started, build.stderr.read()
     if build.returncode or "NOTICE" in log:
         raise RuntimeError(log)
     rows: list[Row] = [
-        {"chapter": name, "seconds": int(taken), "peak GB": peaks[name]}
+        {"chapter": name, "seconds": int(taken), "peak GB": peaks.get(name[:_NAME_LENGTH])}
         for name, taken in re.findall(r"ran (\S+)\.ipynb in (\d+) s", log)
     ]
     return [*rows, {"chapter": "whole book", "seconds": whole}]

@@ -29,7 +29,7 @@ def find_faults(
     rows: pd.DataFrame, conditions: dict[str, str], stimuli: pd.DataFrame | None
 ) -> dict[int, str]:
     """A message for the first fault of each faulty trial. `conditions` has each code's name."""
-    found = {}
+    found: dict[int, tuple[dict, str]] = {}
     for is_bad, message in _rank_checks(rows, conditions) + _item_checks(rows, stimuli):
         for row in rows[is_bad].drop_duplicates("trial").to_dict("records"):
             found.setdefault(row["trial"], (row, message))

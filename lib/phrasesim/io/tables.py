@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -24,7 +24,7 @@ MAX_CELLS = 30_000_000
 MAX_PHRASE_CHARACTERS = 2_000
 TITLE_ROWS = 30
 
-Source = str | Path | pd.DataFrame
+Source: TypeAlias = str | Path | pd.DataFrame
 Cells = list[str]
 NumberedRow = tuple[int, Cells]
 RowTest = Callable[[Cells], bool]

@@ -45,7 +45,8 @@ class ContextEncoder(Pretrained):
             return_overflowing_tokens=True,
             return_offsets_mapping=True,
         )
-        spans, vectors = defaultdict(list), defaultdict(list)
+        spans = defaultdict(list)
+        vectors: dict[int, list[Matrix]] = defaultdict(list)
         for window, encoded in enumerate(self._encode(windows["input_ids"])):
             number = windows["overflow_to_sample_mapping"][window]
             spans[number].extend(windows["offset_mapping"][window])

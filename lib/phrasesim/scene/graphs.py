@@ -169,7 +169,8 @@ class _Reader:
         for root in self._children[-1]:
             if WORD.search(self._parse[root].form) or self._children[root]:
                 self._nodes(root)
-        place, nodes = {}, []
+        place: dict[int, int] = {}
+        nodes = []
         for at, attributes in sorted(self._attributes.items()):
             place[at] = len(place)
             word = self._parse[at].lemma

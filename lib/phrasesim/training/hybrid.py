@@ -54,7 +54,7 @@ def best_weights(sizes: Matrix, pairs: pd.DataFrame) -> Vector:
     parts = [(sizes[mask], rankdata(people[mask])) for mask in masks]
 
     def loss(weights: Vector) -> float:
-        return -np.mean([pearson(np.exp(-rows @ weights), ranks) for rows, ranks in parts])
+        return -float(np.mean([pearson(np.exp(-rows @ weights), ranks) for rows, ranks in parts]))
 
     start = np.full(sizes.shape[1], 0.5)
     return minimize(loss, start, bounds=[(LEAST_WEIGHT, 10)] * len(start), tol=1e-10).x

@@ -128,7 +128,7 @@ def word_map(points: pd.DataFrame, groups: Mapping[str, Sequence[str]]) -> Figur
     members = []
     for number, (name, words) in enumerate(groups.items()):
         group, color = points[points["word"].isin(words)], SERIES_COLORS[number]
-        axes.scatter(group["x"], group["y"], 36, color, MARKERS[number], label=label(name))
+        axes.scatter(group["x"], group["y"], 36, color, marker=MARKERS[number], label=label(name))
         members.append(group.assign(color=color, centre=group["x"].mean()))
     named = pd.concat(members).sort_values("y")
     middle = np.mean([group["x"].mean() for group in members])

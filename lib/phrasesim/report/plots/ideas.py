@@ -233,8 +233,8 @@ def bench() -> Figure:
 def three_kinds() -> Figure:
     """How an encoder, an entailment model and a judge each reach a score."""
     sketch = Sketch(47)
-    for y, name in ((9, "Encoder"), (26, "Entailment"), (40, "Judge")):
-        sketch.text((0.5, y), name, ha="left", fontweight="bold")
+    for level, name in ((9, "Encoder"), (26, "Entailment"), (40, "Judge")):
+        sketch.text((0.5, level), name, ha="left", fontweight="bold")
     for y, phrase, shades in ((4.5, "A", [0.9, 0.2, 0.6, 0.1]), (13, "B", [0.7, 0.3, 0.8, 0.2])):
         sketch.box((32, y), f"phrase {phrase}", 20)
         sketch.arrow((43, y), (50, y))
