@@ -1,15 +1,20 @@
 """The real book: built once, and compared with what is committed."""
 
 import re
+from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 
 import nbformat
 import pandas as pd
 import pytest
 
+from phrasesim.book import markup, readme
 from phrasesim.book.build import build
 from phrasesim.book.editions import without_solutions
 from phrasesim.book.execute import run_notebook, saved_tables
+from phrasesim.report.exercises import key_of
+from phrasesim.report.exercises.kinds import Function
 
 CHAPTERS = sorted((Path(__file__).parents[1] / "chapters").glob("*.ipynb"))
 NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
@@ -48,22 +53,31 @@ def test_the_comparison_allows_rounding_and_nothing_more():
 @pytest.mark.parametrize(
     "path", [p for p in CHAPTERS if p.stem not in ("scorecard", "explore")], ids=lambda p: p.stem
 )
-def test_a_chapter_has_three_checked_exercises_and_described_figures(path):
+def test_a_chapter_has_exercises_a_cell_to_play_in_and_described_figures(path):
     notebook = read(path)
-    student = "\n".join(cell.source for cell in without_solutions(notebook).cells)
-    assert (
-        student.count("{exercise}")
-        == student.count("page.check(")
-        == printed(notebook).count("Right.")
-        >= 3
-    )
-    assert "solution-" not in student
-    assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code")
+    tagged = Counter(tag for cell in notebook.cells for tag in markup.tags(cell))
+    assert tagged["exercise"] == printed(notebook).count("Right.") >= 3
+    assert tagged["play"] == 1
     assert "Right." not in printed(without_solutions(notebook))
-    for cell in notebook.cells:
+    answers = [cell.source for cell in notebook.cells if "answer" in markup.tags(cell)]
+    keys = [key_of(name) for name in re.findall(r'page.check\(\s*"([\w-]+)"', "".join(answers))]
+    assert any(isinstance(key, Function) for key in keys)
+    assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code")
+    for cell, following in pairwise(notebook.cells):
         if any("image/png" in output.get("data", {}) for output in cell.get("outputs", [])):
-            assert cell.metadata.mystnb.image.alt
-            assert cell.metadata.mystnb.figure.caption
+            assert cell.metadata["alt"]
+            assert re.match(rf"{markup.ANCHOR}\*\*Figure ", following.source)
+
+
+def test_the_readme_has_the_notebooks_numbers_and_picture(root):
+    pages = markup.read_pages(root)
+    index = markup.Index(pages)
+    files = readme.current_files(root, index, pages)
+    assert set(files) == {readme.PAGE, readme.PICTURE}
+    assert files[readme.PAGE].count(b"data-value") > 5
+    assert not index.faults
+    for name, contents in files.items():
+        assert (root / name).read_bytes() == contents, "run: phrasesim refresh --text"
 
 
 @pytest.mark.book
@@ -98,7 +112,8 @@ def test_the_site_offers_its_results(site, root):
         "ranking_models": "model space distance method cohort M P A N r low high",
         "phrase_similarity": "space composition dim phrase_type rho low high rho_items paper",
         "paraphrase": "space composition features accuracy f1 paper_accuracy paper_f1",
-        "scorecard": "id claim paper ours verdict substituted",
+        "scorecard": "id claim paper ours verdict substituted control readings readings_held",
+        "specifications": "id choices value holds",
     }
     for name, wanted in columns.items():
         assert set(wanted.split()) <= set(pd.read_csv(site / "results" / f"{name}.csv"))

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from nbformat import NotebookNode
 from PIL import Image
 
-from phrasesim.book import backmatter, markup
+from phrasesim.book import backmatter, markup, readme
 from phrasesim.book.execute import run_notebooks, saved_tables
 from phrasesim.errors import DataUnavailableError, InputError
 from phrasesim.files import BOOK, IS_CHECKOUT, atomic
@@ -40,16 +40,21 @@ def refresh(names: list[str], source: Path = BOOK, run: bool = True) -> list[Pat
         cell.source = backmatter.with_reference_list(cell.source, bibliography)
 
     index = markup.Index(pages)
-    written = []
+    files = {}
     for name in chosen:
         index.fill(name, pages[name])
-        text = markup.serialize(name, pages[name]).encode()
-        if name in notebooks or text != (source / name).read_bytes():
+        files[name] = markup.serialize(name, pages[name]).encode()
+    if not names:
+        files |= readme.current_files(source, index, pages)
+
+    written = []
+    for name, contents in files.items():
+        if name in notebooks or contents != (source / name).read_bytes():
             with atomic(source / name) as file:
-                file.write_bytes(text)
+                file.write_bytes(contents)
             written.append(source / name)
     for name, fault in index.faults:
-        if name in chosen:
+        if name in files:
             log.warning("%s: %s", name, fault)
     return written
 

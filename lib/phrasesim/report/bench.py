@@ -27,22 +27,6 @@ def beside_yardsticks(scores: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["test", "score", "baseline", "ceiling"])
 
 
-def _every_size_first(judged: pd.DataFrame) -> pd.DataFrame:
-    sizes = pd.Index(judged["model"].unique())
-    return judged.sort_values("model", key=sizes.get_indexer, kind="stable")
-
-
-def by_prompt(judged: pd.DataFrame, orders: Mapping[tuple[str, str], str]) -> pd.DataFrame:
-    """From `compare`, with a `prompt` column: a row a size and prompt, and a column a subset."""
-    rows = []
-    for (size, prompt), scores in _every_size_first(judged).groupby(
-        ["model", "prompt"], sort=False
-    ):
-        values = dict(zip(scores["subset"], scores["value"], strict=True))
-        rows.append({"size": size, "prompt": prompt, "order": orders[size, prompt], **values})
-    return pd.DataFrame(rows).rename(columns={"2015": "r, 2015", "2019": "r, 2019"})
-
-
 def size_and_wording(judged: pd.DataFrame) -> dict[str, object]:
     """What the text says of the judges, from whichever runs are stored.
 
