@@ -305,4 +305,6 @@ def test_b18_takes_the_best_model():
     paraphrases(table4, f1=lambda *_: 83.0, blind=(73.0, 83.0))
     assert verdict("B18") == "inconclusive"
     paraphrases(table4, f1=table5)
+    assert verdict("B18") == "inconclusive"
+    paraphrases(table4, f1=lambda *_: 82.0)
     assert verdict("B18") == "differs"

@@ -31,11 +31,15 @@ class Parent:
     """The process that kernels are forked from. It ends when its input is closed."""
 
     def __init__(self, environment: dict[str, str]) -> None:
-        inline = {"MPLBACKEND": "module://matplotlib_inline.backend_inline"}
+        # What an ordinary kernel is given as it starts, which here is after the imports.
+        early = {
+            "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+            "PYDEVD_DISABLE_FILE_VALIDATION": "1",
+        }
         self._lock = Lock()
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
-            env=environment | inline,
+            env=environment | early,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             encoding="utf-8",

@@ -69,6 +69,7 @@ def b7() -> Finding:
         verdict(ours == paper, REPRODUCED),
         "nothing",
         "tab-msrpc",
+        control="None is needed: these are counts of the data.",
     )
 
 
@@ -208,6 +209,7 @@ def b11() -> Finding:
         decide(readings, if_so=REPRODUCED),
         "for McNemar's test, how often our classifiers disagree",
         "tab-chi-square",
+        control="None is needed: this is arithmetic on the size of the test set.",
         readings=readings,
         measure="gap needed (points)",
         threshold=paper,
@@ -276,24 +278,27 @@ def b17() -> Finding:
 
 
 def b18() -> Finding:
-    """Holds if the highest F1 of the nine models is no more than a point below Socher's."""
+    """Holds if the highest F1 of the nine models is near enough to Socher's. “Comparable” may mean
+    within a point, or no further below than the paper's own best was.
+    """
     evidence = Evidence("paraphrase")
     socher = published.table6().set_index("model")["f1"]["Socher et al. 2011"]
+    own = published.tables45()["paper_f1"].max()
+    least = {"the paper's gap": round(own, 1), "one point": round(socher - PERCENT_MARGIN, 1)}
 
     def best(choices: Choices) -> Model:
         return max(NINE, key=lambda model: evidence.row(model, choices)["f1"])
 
-    def test(choices: Choices) -> Reading:
+    def test(choices: Choices, meaning: str) -> Reading:
         f1 = evidence.row(best(choices), choices)["f1"]
-        return Reading(choices, f1, f1 > socher or within(f1, socher, PERCENT_MARGIN))
+        return Reading({**choices, "comparable": meaning}, f1, bool(round(f1, 1) >= least[meaning]))
 
-    readings, control = [test(c) for c in evidence.readings(*CHOICES)], test(NO_VECTORS)
-    own = published.tables45()["paper_f1"].max()
+    readings = [test(c, meaning) for meaning in least for c in evidence.readings(*CHOICES)]
+    control = test(NO_VECTORS, "the paper's gap")
     return Finding(
         "B18",
         "The best simple model has an F1 comparable with that of Socher's far richer system.",
-        f"{own:.1f} against {socher}: the paper calls a gap of {socher - own:.1f} comparable. "
-        f"Our margin is {PERCENT_MARGIN:g}.",
+        f"{own:.1f} against {socher}: the paper calls a gap of {socher - own:.1f} comparable.",
         f"{_named(evidence, best({}))} gets {readings[0].value:.1f}, which leaves a gap of "
         f"{written(socher - readings[0].value, 1)}.",
         decide(readings, bool(control.holds)),
@@ -302,5 +307,4 @@ def b18() -> Finding:
         control=f"No vectors get {control.value:.1f}.",
         readings=readings,
         measure="best F1",
-        threshold=socher - PERCENT_MARGIN,
     )
