@@ -117,7 +117,7 @@ def test_train_all_makes_the_papers_models_and_skips_them_the_second_time(
             if "checkpoints" not in path.parts
         }
 
-    apart = {Path("static.json"), Path("scene.json")}
+    apart = {Path("static.json"), Path("scene.json"), Path("hybrid.json")}
     assert models(out) == models(root / "data" / "models") - apart
     for name in ("rae-nlm-unfolding", "mvrnn"):
         errors = read_record(out / f"{name}.npz")["held_out"]

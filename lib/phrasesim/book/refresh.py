@@ -49,7 +49,7 @@ def refresh(names: list[str], source: Path = BOOK, run: bool = True) -> list[Pat
 
     written = []
     for name, contents in files.items():
-        if name in notebooks or contents != (source / name).read_bytes():
+        if (run and name in notebooks) or contents != (source / name).read_bytes():
             with atomic(source / name) as file:
                 file.write_bytes(contents)
             written.append(source / name)
