@@ -19,7 +19,7 @@ SYMBOLS = {
 }
 
 # What a table saved by an older notebook may lack.
-_DEFAULTS = {"control": "", "substituted": "", "readings": 0, "readings_held": 0}
+_DEFAULTS = {"control": "", "substituted": "", "readings": 0, "readings_held": 0, "central": True}
 
 
 def _rows(table: pd.DataFrame) -> list[Any]:
@@ -81,23 +81,28 @@ def _card(row: Any, cells: list[Any], linked: bool) -> str:
         for name, fact in _evidence(row).items()
     )
     anchor = f'<a id="claim-{escape(row.id.lower())}"></a>' if linked else ""
+    details = [f"<ul>{facts}</ul>"]
+    if row.substituted:
+        details.append(_folded("What was substituted", f"<p>{escape(row.substituted)}</p>"))
+    if cells:
+        details.append(_folded(f"The {len(cells)} single cells", _cell_table(cells)))
+    if linked and not row.central:
+        details = [_folded("The paper’s result and ours", "\n".join(details))]
     parts = [
         f'<div class="claim {row.verdict.replace(" ", "-")}">{anchor}',
         f'<p class="claim-head">{_badge(row.verdict)} <small>{escape(row.id)}</small></p>',
         f'<p class="claim-text"><b>{escape(row.claim)}</b></p>',
-        f"<ul>{facts}</ul>",
     ]
     if linked:
         parts.append(f"<p>{_link(row, 'See the evidence')}</p>")
-    if row.substituted:
-        parts.append(_folded("What was substituted", f"<p>{escape(row.substituted)}</p>"))
-    if cells:
-        parts.append(_folded(f"The {len(cells)} single cells", _cell_table(cells)))
-    return "\n".join([*parts, "</div>"])
+    return "\n".join([*parts, *details, "</div>"])
 
 
 def to_html(table: pd.DataFrame, linked: bool) -> str:
-    """A card for each claim. A single cell, such as B3.1, folds away inside its claim, B3."""
+    """A card for each claim. A single cell, such as B3.1, folds away inside its claim, B3.
+
+    `linked` cards are the scorecard's, where only the central claims start unfolded.
+    """
     rows = _rows(table)
     claims = [row for row in rows if "." not in row.id]
     cells: dict[str, list[Any]] = {}

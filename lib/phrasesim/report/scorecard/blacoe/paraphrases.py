@@ -234,8 +234,9 @@ def b15() -> Finding:
         "On paraphrases, the recursive autoencoder does better than adding or multiplying.",
         f"The discussion says so, though in Table 4 it is best in {(winners == 'rae').sum()} of "
         "the three spaces.",
-        f"It is best in {sum(space.value > 0 for space in headline)} of the three, and clearly so "
-        f"in {sum(space.holds is True for space in headline)}." + _zero_vectors(evidence),
+        f"It is best in {sum(space.value > 0 for space in headline)} of the 3 spaces, and "
+        f"clearly so in {sum(space.holds is True for space in headline)}."
+        + _zero_vectors(evidence),
         decide(readings, control.holds is True),
         SCALED,
         "tab-paraphrase-leads",

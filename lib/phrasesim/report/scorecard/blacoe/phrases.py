@@ -99,7 +99,7 @@ def b4() -> Finding:
         "B4",
         "The simplest space, multiplied (SDS ×), is the best model for every type of phrase.",
         "It comes first for all three types.",
-        f"It comes first for {sum(column.value > 0 for column in headline)} of the three, and "
+        f"It comes first for {sum(column.value > 0 for column in headline)} of the 3 types, and "
         f"clearly so for {sum(column.holds is True for column in headline)}. Its smallest lead "
         f"is {said(readings[0])}.",
         decide(readings, control.holds is True),
@@ -133,7 +133,7 @@ def b5() -> Finding:
             sum(column.value > 0 for column in columns(*model, choices))
             for model in (("dm", "product"), ("nlm", "sum"))
         )
-        return f"× is DM's best for {dm} of the three types, and + the NLM's for {nlm}."
+        return f"× is DM's best for {dm} of the 3 types, and + the NLM's for {nlm}."
 
     readings = [test(choices) for choices in evidence.readings("eq. 8", "weight", "RAE")]
     return Finding(
