@@ -150,7 +150,13 @@
       if (innerWidth !== width) fit();
       width = innerWidth;
     });
-    document.addEventListener("toggle", fit, true);
+    // Printing opens every fold at once, and one fitting does for them all.
+    let pending;
+    const fitSoon = () => {
+      cancelAnimationFrame(pending);
+      pending = requestAnimationFrame(fit);
+    };
+    document.addEventListener("toggle", fitSoon, true);
     addEventListener("load", () => window.MathJax?.startup?.promise.then(fit));
   });
 })();
