@@ -10,29 +10,26 @@ from phrasesim.course import HOMEWORK
 from phrasesim.course.handouts import write_homework
 
 
-def class_zip(course: Path, folder: Path, students: int, faulty: bool) -> str:
-    """The three solutions in turn. Or with one notebook untouched, one cut off and one endless."""
+def class_zip(course: Path, folder: Path, students: int) -> str:
+    """The three solutions in turn, but with one notebook untouched, one cut off and one endless."""
     names = [f"{homework}.ipynb" for homework in HOMEWORK]
     folder.mkdir()
     for student in range(students):
         shutil.copyfile(course / "solutions" / names[student % 3], folder / f"{student}.ipynb")
-    if faulty:
-        shutil.copyfile(course / "student" / names[0], folder / "0.ipynb")
-        (folder / "1.ipynb").write_text('{"cells": [')
-        endless = nbformat.read(folder / "2.ipynb", 4)
-        endless.cells.append(nbformat.v4.new_code_cell("while True: pass"))
-        nbformat.write(endless, folder / "2.ipynb")
+    shutil.copyfile(course / "student" / names[0], folder / "0.ipynb")
+    (folder / "1.ipynb").write_text('{"cells": [')
+    endless = nbformat.read(folder / "2.ipynb", 4)
+    endless.cells.append(nbformat.v4.new_code_cell("while True: pass"))
+    nbformat.write(endless, folder / "2.ipynb")
     return shutil.make_archive(str(folder), "zip", folder)
 
 
 def measure(scratch: Path, students: int = 80) -> list[Row]:
     course = scratch / "course"
     write_homework(course, seed=1)
-    rows: list[Row] = []
-    for kind in ("solved", "faulty"):
-        archive = class_zip(course, scratch / kind, students, faulty=kind == "faulty")
-        cost = python("-m", "phrasesim", "grade", course, archive, "--jobs", CORES)
-        rows.append({"grader": "phrasesim grade", "hand-ins": f"{students} {kind}", **cost})
+    archive = class_zip(course, scratch / "class", students)
+    cost = python("-m", "phrasesim", "grade", course, archive, "--jobs", CORES)
+    rows: list[Row] = [{"grader": "phrasesim grade", "hand-ins": students, **cost}]
     for homework in HOMEWORK:
         cost = python(
             *("-m", "otter", "run", "--output-dir", scratch),
