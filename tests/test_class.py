@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import binom
@@ -97,3 +98,12 @@ def test_power_is_what_the_binomial_gives():
 def test_an_impossible_class_is_named(size):
     with pytest.raises(InputError, match=repr(size)):
         power.power_curve(two_kinds_of_people(), [size])
+
+
+def test_a_class_whose_means_tie_has_not_found_the_order(cohorts):
+    totals = cohorts["2015"].pivot_table("rank", "participant", "condition", "sum", observed=True)
+    steps = np.diff(totals[list("MPAN")].to_numpy(int), axis=1)
+    classes = np.random.default_rng(0).multinomial(5, np.full(25, 1 / 25), 2000)
+    assert (classes @ steps == 0).any()
+    curve = power.power_curve(cohorts["2015"], [5]).set_index("effect")
+    assert curve["power"]["order of means"] == (classes @ steps > 0).all(axis=1).mean()

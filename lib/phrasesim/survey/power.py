@@ -10,7 +10,7 @@ from scipy.stats import t
 from phrasesim.arrays import Matrix
 from phrasesim.errors import InputError
 from phrasesim.experiments.ranking import group_means, mean_ranks, participant_cube
-from phrasesim.stats import RESAMPLES, pearson
+from phrasesim.stats import RESAMPLES, TIE_TOLERANCE, pearson
 
 
 def power_curve(
@@ -30,7 +30,8 @@ def power_curve(
         classes = _draw_classes(len(people), size, rng)
         found = _significant(gaps, classes, alpha).mean(axis=0)
         rows += [(size, f"{a} < {b}", power) for (a, b), power in zip(steps, found, strict=True)]
-        rows.append((size, "order of means", (classes @ gaps > 0).all(axis=1).mean()))
+        in_order = (classes @ gaps > TIE_TOLERANCE).all(axis=1)
+        rows.append((size, "order of means", in_order.mean()))
     return pd.DataFrame(rows, columns=["students", "effect", "power"])
 
 
