@@ -1,5 +1,6 @@
 """Counting against the release, parsing against the stock pipeline, and each step's costs."""
 
+import shutil
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
@@ -14,6 +15,7 @@ from benchmarks.measuring import (
     release,
     seconds,
 )
+from phrasesim.spaces.modelfile import model_path
 from phrasesim.spaces.sds import load_cooccurrences
 from phrasesim.text.parser import Parser, pipeline_name
 from phrasesim.text.tokens import split_sentences
@@ -36,6 +38,9 @@ def sds(scratch: Path) -> list[Row]:
     for name, env in ((RELEASE, release(scratch)), ("now", None)):
         warm_up, out = scratch / f"warm-up-{name}", scratch / f"sds-{name}"
         train("sds", warm_up, "--corpus", plain_text(scratch, 0.003), env=env)  # compiles kernels
+        # Each version would otherwise take its lemmas from the DM that it ships.
+        out.mkdir()
+        shutil.copy(model_path("dm"), out)
         cost = train("sds", out, "--corpus", plain_text(scratch, SDS_SHARE), env=env)
         made.append(load_cooccurrences(out / "sds.npz"))
         same = made[0].words == made[-1].words and (made[0].counts == made[-1].counts).all()

@@ -23,7 +23,9 @@ def encoding_of(data: bytes, among: Sequence[str] = ENCODINGS) -> str | None:
     >>> encoding_of("a café".encode()), encoding_of("a café".encode("utf-16")), encoding_of(b"\\0")
     ('utf_8_sig', 'utf_16', None)
     """
-    match = from_bytes(data, cp_isolation=list(among)).best()
+    matches = from_bytes(data, cp_isolation=list(among))
+    # They come best first. But text is hardly ever valid UTF-8 by chance, so that match wins.
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None or "\0" in str(match):
         return None
     return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
