@@ -41,7 +41,7 @@ sphinx:
     # book.js adds them, without the requests that browsers forbid on file://.
     html_show_search_summary: false
     default_role: code
-    include_patterns: ["chapters/*", "docs/*"]
+    include_patterns: ["chapters/*", "docs/*", CHANGELOG.md]
     bibtex_reference_style: author_year
     myst_heading_anchors: 2
     nb_render_markdown_format: myst

@@ -51,4 +51,5 @@ parts:
       - file: docs/performance
       - file: docs/provenance
       - file: docs/contributing
+      - file: CHANGELOG
       - file: chapters/references

@@ -7,7 +7,7 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-SOURCES = ("_config.yml", "_toc.yml", "CITATION.cff", "chapters", "data", "docs")
+SOURCES = ("_config.yml", "_toc.yml", "CHANGELOG.md", "CITATION.cff", "chapters", "data", "docs")
 
 
 class PackBook(BuildHookInterface):

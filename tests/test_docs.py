@@ -1,4 +1,4 @@
-"""The commands and examples of today's docs and of the last release's, run as they are written."""
+"""The commands and examples of the docs, run as they are written."""
 
 import re
 import shlex
@@ -14,7 +14,6 @@ ROOT = Path(__file__).parents[1]
 DOCS = "\n".join(
     p.read_text("utf-8") for p in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 )
-RELEASED = (ROOT / "tests/stored/docs-bcacaa9.md").read_text("utf-8")
 
 
 def commands_in(text):
@@ -23,8 +22,8 @@ def commands_in(text):
     return list(dict.fromkeys(tuple(shlex.split(line, comments=True)) for line in lines))
 
 
-COMMANDS = commands_in(DOCS + RELEASED)
-EXAMPLES = list(dict.fromkeys(re.findall(r"(?s)```python\n(.*?)```", DOCS + RELEASED)))
+COMMANDS = commands_in(DOCS)
+EXAMPLES = list(dict.fromkeys(re.findall(r"(?s)```python\n(.*?)```", DOCS)))
 #: These take minutes or hours as written. Other tests run them on small inputs.
 LONG = re.compile(r"build|refresh|lab|train|score|homework|grade|replicate|fetch --corpus")
 

@@ -1,8 +1,5 @@
 """Ways to the same result agree."""
 
-import sys
-from importlib import import_module
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -46,12 +43,3 @@ def test_a_new_composition_joins_no_papers_line_up(monkeypatch):
 def test_a_shipped_cohort_is_what_the_forgiving_reader_makes_of_it(cohorts):
     for name, rankings in cohorts.items():
         pd.testing.assert_frame_equal(rankings, read_rankings(cohort_path(name)))
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [("experiments.results", "report.results"), ("plots.style", "report.plots.style")],
-)
-def test_a_moved_module_is_one_object(old, new):
-    assert import_module(f"phrasesim.{old}") is import_module(f"phrasesim.{new}")
-    assert sys.modules[f"phrasesim.{new}"].__name__ == f"phrasesim.{new}"

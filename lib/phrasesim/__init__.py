@@ -1,16 +1,13 @@
 """Two papers on how word meanings combine, rebuilt. docs/api.md says what stays compatible."""
 
-import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
-
-from phrasesim import _moved
 
 if TYPE_CHECKING:
     from phrasesim.datasets.rankings import load_cohort
     from phrasesim.errors import PhrasesimError, PhrasesimWarning
     from phrasesim.evaluation import compare, evaluate
-    from phrasesim.io.models import load_network, load_space
+    from phrasesim.io.models import load_memory, load_network, load_space
     from phrasesim.io.rankings import read_rankings
     from phrasesim.io.stimuli import load_stimuli
     from phrasesim.models import Composer, by_distance
@@ -30,6 +27,7 @@ __all__ = [
     "compare",
     "evaluate",
     "load_cohort",
+    "load_memory",
     "load_network",
     "load_space",
     "load_stimuli",
@@ -48,14 +46,13 @@ _HOMES = {
     "compare": "evaluation",
     "evaluate": "evaluation",
     "load_cohort": "datasets.rankings",
+    "load_memory": "io.models",
     "load_network": "io.models",
     "load_space": "io.models",
     "load_stimuli": "io.stimuli",
     "read_rankings": "io.rankings",
     "replicate": "replication.rerun",
 }
-
-sys.meta_path.insert(0, _moved.Finder())
 
 
 def __getattr__(name: str) -> Any:

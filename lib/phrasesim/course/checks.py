@@ -57,9 +57,7 @@ def call(
 
     def watch(frame: FrameType, event: str, _: object) -> None:
         module = frame.f_globals.get("__name__", "")
-        # Every import, even one inside NumPy, passes through the finder in `_moved`.
-        innocent = module in (__name__, "phrasesim._moved")
-        if event == "call" and module.startswith(("phrasesim", *banned)) and not innocent:
+        if event == "call" and module.startswith(("phrasesim", *banned)) and module != __name__:
             borrowed.append(f"{module}.{frame.f_code.co_name}")
 
     inside = [value for given in arguments if isinstance(given, dict) for value in given.values()]
