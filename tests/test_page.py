@@ -2,6 +2,7 @@
 
 import io
 import re
+from itertools import zip_longest
 
 import numpy as np
 import pandas as pd
@@ -158,6 +159,20 @@ def test_a_function_is_tried_on_inputs_of_its_own():
             key.judge(wrong)
     with pytest.raises(AssertionError, match="the function itself"):
         key.judge("m")
+
+
+def test_a_later_cell_gets_the_students_function_only_if_it_is_right(capsys):
+    def right(first, second):
+        return sum(a != b for a, b in zip_longest(first.split(), second.split()))
+
+    assert page.yours_or_ours("predictions-positions", right) is right
+    assert capsys.readouterr().out.startswith("Using your function")
+    for unfinished in (lambda a, b: None, lambda a, b: 0, lambda a, b: 1 / 0, lambda: 1, None):
+        ours = page.yours_or_ours("predictions-positions", unfinished)
+        assert ours("a red cat", "a cat") == 2
+        assert capsys.readouterr().out.startswith("Using the book's function")
+    with pytest.raises(InputError, match="does not ask for a function"):
+        page.yours_or_ours("predictions-identity", right)
 
 
 def test_results_are_compared_by_value_whatever_holds_them():

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 from phrasesim.errors import InputError
 from phrasesim.report import tables
-from phrasesim.report.exercises import check
+from phrasesim.report.exercises import check, yours_or_ours
 from phrasesim.report.grids import by_cohort, by_phrase_type, by_subset, grid
 from phrasesim.report.numbers import in_prose, p_value, with_interval
 from phrasesim.report.plots import rendering
@@ -35,6 +35,7 @@ __all__ = [
     "show_verdicts",
     "switch",
     "with_interval",
+    "yours_or_ours",
 ]
 
 
