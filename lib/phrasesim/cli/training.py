@@ -46,7 +46,7 @@ _SETTINGS: dict[str, tuple[str, str, dict]] = {
     "max_words": ("sds dm rae mvrnn", "use a sample of about this many words", COUNT),
     "dim": ("nlm", "dimensions of the embeddings (50)", COUNT),
     "updates": (
-        "nlm grid all",
+        "nlm grid runs all",
         "n-grams to train on (the paper's 1.51e9 at 50-d, else 7.9e8)",
         COUNT,
     ),
@@ -55,7 +55,7 @@ _SETTINGS: dict[str, tuple[str, str, dict]] = {
     "space": ("rae", "one space only", {"choices": ("sds", "dm", "nlm")}),
     "vectors": ("rae mvrnn", "compose the word vectors of this file", {"type": Path}),
     "form": ("rae", "one form only", {"choices": ("plain", "unfolding", "hidden")}),
-    "steps": ("rae forms mvrnn all", "batches of constituents to train on", COUNT),
+    "steps": ("rae forms mvrnn runs all", "batches of constituents to train on", COUNT),
     "encoder": ("static", "a sentence encoder's name or folder (all-mpnet-base-v2)", {}),
     "seed": (
         "sds dm nlm rae mvrnn grid all",
@@ -74,6 +74,7 @@ _STEPS = {
     "checks": "small spaces on less text, and an SDS on word forms",
     "grid": "short runs of the language model, to compare settings",
     "all": "all of the above",
+    "runs": "the language models and networks again, from other seeds",
     "static": "the static model, from the SDS and a pretrained encoder",
     "scene": "the scene model's weights",
     "hybrid": "the hybrid model's weights",

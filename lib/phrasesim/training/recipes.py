@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from phrasesim.errors import DataUnavailableError, InputError
 from phrasesim.files import check_writable
 from phrasesim.io.models import is_foreign, load_space
+from phrasesim.models.runs import EMBEDDINGS, NETWORKS, RUNS, name_in_run, seed_of
 from phrasesim.spaces import Space
 from phrasesim.spaces.dmfile import load_lookup
 from phrasesim.spaces.modelfile import write_record_beside
@@ -18,6 +19,7 @@ from phrasesim.text.lemmas import Lemmas
 from phrasesim.training.dm import DmSettings, train_dm
 from phrasesim.training.forest import parse_paraphrases
 from phrasesim.training.nlm import NlmSettings, search_nlm, train_nlm
+from phrasesim.training.runs import cut_down
 from phrasesim.training.sds import SdsSettings, train_sds
 from phrasesim.training.workspace import Workspace
 
@@ -59,41 +61,66 @@ class Recipes:
         self._make("sds", partial(train_sds, self.workspace, self._settings(SdsSettings()), lemmas))
 
     def forms(self) -> None:
-        from phrasesim.training.networks import NetworkSettings, train_rae
-
-        counting, fitting = self._settings(SdsSettings()), self._settings(NetworkSettings())
-        self._make("sds-forms", partial(train_sds, self.workspace, counting, {}))
-        space = load_space(self.out / "sds-forms.npz", 100)
-        self._make("rae-sds-forms", partial(train_rae, self.workspace, space, "plain", fitting))
+        self._make(
+            "sds-forms", partial(train_sds, self.workspace, self._settings(SdsSettings()), {})
+        )
+        self.network("rae-sds-forms", self._space("sds-forms"))
 
     def dm(self) -> None:
         self._make("dm", partial(train_dm, self.workspace, self._settings(DmSettings())))
 
     def nlm(self) -> None:
         for dim in PAPER_UPDATES if self.keep_finished else [self.options.get("dim", 50)]:
-            paper = NlmSettings(dim, PAPER_UPDATES.get(dim, PAPER_UPDATES[100]))
-            self._make(f"nlm-{dim}", partial(train_nlm, self.workspace, self._settings(paper)))
+            self._embeddings(f"nlm-{dim}", dim)
 
     def rae(self) -> None:
-        from phrasesim.training.networks import NetworkSettings, train_rae
-
         if "vectors" in self.options and "space" not in self.options:
             raise InputError("--vectors needs --space, which says whose place they take")
-        settings = self._settings(NetworkSettings())
         for name in [self.options["space"]] if "space" in self.options else ["sds", "dm", "nlm"]:
             forms = ["plain", "unfolding", "hidden"] if name == "nlm" else ["plain"]
             for form in [self.options["form"]] if "form" in self.options else forms:
                 file = f"rae-{name}" if form == "plain" else f"rae-{name}-{form}"
-                self._make(
-                    file, partial(train_rae, self.workspace, self._space(name), form, settings)
-                )
+                self.network(file, self._space("nlm-100" if name == "nlm" else name))
 
     def mvrnn(self) -> None:
-        from phrasesim.training.networks import NetworkSettings, train_mvrnn
+        self.network("mvrnn", self._space("nlm-100"))
 
-        # A node costs two matrix products, so batches are smaller and constituents shorter.
-        settings = self._settings(NetworkSettings(steps=4_000, batch=32, longest=8))
-        self._make("mvrnn", partial(train_mvrnn, self.workspace, self._space("nlm"), settings))
+    def runs(self) -> None:
+        """Train every model again from other seeds. The whole models stay in `whole/`."""
+        self.keep_finished = True
+        for run in range(1, RUNS):
+            for model in (*EMBEDDINGS, *NETWORKS):
+                if seed_of(model, run) == run:
+                    self._again(model, run)
+
+    def _again(self, model: str, run: int) -> None:
+        name = name_in_run(model, run)
+        if model in EMBEDDINGS:
+            self._embeddings(f"whole/{name}", int(model.removeprefix("nlm-")), seed=run)
+        else:
+            space = name_in_run(NETWORKS[model], run)
+            is_retrained = space != NETWORKS[model]
+            self.network(
+                f"whole/{name}", self._space(f"whole/{space}" if is_retrained else space), seed=run
+            )
+        cut_down(self.out / f"whole/{name}.npz", self.out / f"{name}.npz")
+
+    def _embeddings(self, name: str, dim: int, **changes: int) -> None:
+        paper = NlmSettings(dim, PAPER_UPDATES.get(dim, PAPER_UPDATES[100]), **changes)
+        self._make(name, partial(train_nlm, self.workspace, self._settings(paper)))
+
+    def network(self, name: str, space: Space, **changes: int) -> None:
+        """The `name` says which network it is: the MV-RNN, or an RAE of some form."""
+        from phrasesim.training.networks import NetworkSettings, train_mvrnn, train_rae
+
+        if "mvrnn" in name:
+            # A node costs two matrix products, so batches are smaller and constituents shorter.
+            settings = self._settings(NetworkSettings(steps=4_000, batch=32, longest=8, **changes))
+            self._make(name, partial(train_mvrnn, self.workspace, space, settings))
+        else:
+            form = next((form for form in ("unfolding", "hidden") if form in name), "plain")
+            settings = self._settings(NetworkSettings(**changes))
+            self._make(name, partial(train_rae, self.workspace, space, form, settings))
 
     def static(self) -> None:
         from phrasesim.training.static import StaticSettings, train_static
@@ -145,7 +172,7 @@ class Recipes:
 
     def _make(self, name: str, train: Callable[[Path], None]) -> None:
         path = self.out / f"{name}.npz"
-        # `all` is long, so it marks each model done and goes on from there when run again.
+        # A step with many models marks each one done, and goes on from there when run again.
         mark = (
             self.workspace.step("all", **self.options) / f"0-{path.stem}"
             if self.keep_finished
@@ -168,10 +195,9 @@ class Recipes:
         return name
 
     def _space(self, name: str) -> Space:
-        source = self.options.get("vectors") or self._made_or_shipped(
-            "nlm-100" if name == "nlm" else name
-        )
-        return load_space(source, 100 if name == "sds" and not is_foreign(source) else None)
+        source = self.options.get("vectors") or self._made_or_shipped(name)
+        is_counts = name.startswith("sds") and not is_foreign(source)
+        return load_space(source, 100 if is_counts else None)
 
     def _lemmas(self) -> dict[str, str]:
         return Lemmas(load_lookup(self._made_or_shipped("dm"))).commonest()
