@@ -82,7 +82,7 @@ def encoded_sentences(text):
 
 
 PIECES = [
-    *"aIZ9 .?!\n\t\"')]_é—’”İΣ٣𝐀\u00a0\u0301\u2003",
+    *"aIZ9 .?!\n\t\"')]_é—’”…½ßİΣ٣𝐀\x1c\x85\r\v\u00a0\u0301\u2003",
     *("Mr", "Prof", "vol", "e.g", "word", ". ", "? ", "\n\n", " \n"),
 ]
 
@@ -98,7 +98,7 @@ def test_the_fast_encoder_is_the_tokeniser_on_a_long_jumble():
     assert encoded_sentences(text) == [tokenize(sentence) for sentence in split_sentences(text)]
 
 
-def test_the_encoder_outgrows_its_first_table():
+def test_the_encoder_numbers_more_words_than_two_bytes_can():
     words = [f"w{n}" for n in range(70_000)] * 2
     assert encoded_sentences(" ".join(words)) == [words]
 

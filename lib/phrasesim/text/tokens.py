@@ -17,11 +17,9 @@ _ABBREVIATIONS = (
     "Mrs Inc Ltd Gen Col Rev Sen Rep Gov Fig vol",
     "Prof Capt Corp",
 )
-ABBREVIATIONS = " ".join(_ABBREVIATIONS).split()
 # A look-behind has a fixed width, hence one for each length of abbreviation.
 _NO_ABBREVIATION = "".join(rf"(?<!\b(?:{'|'.join(row.split())})\.)" for row in _ABBREVIATIONS)
-CLOSERS = "\"'\u2019\u201d)]_"
-_CLOSERS = f"[{re.escape(CLOSERS)}]"
+_CLOSERS = r"[\"'\u2019\u201d)\]_]"
 SENTENCE_END = re.compile(
     r"[.?!\n](?:"
     rf"(?<=\.)(?<!\b[A-HJ-Z]\.)(?<!\.[^\W\d]\.){_NO_ABBREVIATION}{_CLOSERS}*(?=\s)"

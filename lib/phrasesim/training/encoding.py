@@ -7,44 +7,55 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from phrasesim.arrays import Vector
 from phrasesim.spaces.modelfile import pack_words, unpack_words
-from phrasesim.text.tokens import tokenize
-from phrasesim.training.encoding_kernel import expand_chunks, number_chunks
-from phrasesim.training.splitting_kernel import split_text
+from phrasesim.text.tokens import SENTENCE_END, tokenize
 from phrasesim.training.workspace import Workspace, blaming
 
 BOUNDARY = "\0"
 
-
-def _number(chunks: bytes | Vector) -> tuple[Vector, list[str]]:
-    numbers, distinct = number_chunks(np.frombuffer(bytearray(chunks), np.uint8))
-    return numbers, distinct.tobytes().decode().split(" ")[:-1]
+#: For `bytes.translate`: ASCII letters go to lower case, and ASCII punctuation to spaces.
+_PLAIN = bytes(
+    byte if byte > 127 or chr(byte).isalnum() or chr(byte) == BOUNDARY else ord(" ")
+    for byte in range(256)
+).lower()
 
 
 def encode(text: str) -> tuple[list[str], Vector]:
     """The distinct words of `text`, and the text as their numbers; 0 parts sentences.
 
-    The result is that of `tokenize` on each of `split_sentences`, many times faster: ASCII is
-    lower-cased and split in one pass over the bytes, and `tokenize` sees only the distinct
-    chunks that hold anything else.
+    The result is that of `tokenize` on each of `split_sentences`, several times faster: Arrow
+    splits and numbers the text, and `tokenize` sees only the distinct chunks that are not ASCII.
     """
-    return _encode(text.encode())
+    marked = f"{BOUNDARY} {SENTENCE_END.sub(f' {BOUNDARY} ', text)} {BOUNDARY}"
+    chunks = _numbered([marked.encode().translate(_PLAIN)])
+    is_unusual = pc.invert(pc.string_is_ascii(chunks.dictionary))
+    unusual = _as_list(chunks.dictionary.filter(is_unusual))
+    spelt = pa.array([" ".join(tokenize(chunk)) for chunk in unusual], pa.large_string())
+    spellings = pc.replace_with_mask(chunks.dictionary, is_unusual, spelt)
+
+    # A chunk may be one word, several ("it’s") or none ("…").
+    parts = pc.ascii_split_whitespace(pc.if_else(pc.equal(spellings, ""), None, spellings))
+    words = parts.flatten().dictionary_encode()
+    numbers_of_chunk = pa.ListArray.from_arrays(parts.offsets, words.indices)
+    return _as_list(words.dictionary), numbers_of_chunk.take(chunks.indices).flatten().to_numpy()
 
 
-def _encode(text: bytes) -> tuple[list[str], Vector]:
-    numbers, chunks = _number(split_text(text))
-    sizes = np.ones(len(chunks), np.int32)
-    for at in [at for at, chunk in enumerate(chunks) if not chunk.isascii()]:
-        words = tokenize(chunks[at])
-        chunks[at], sizes[at] = " ".join(words), len(words)
-    word_numbers, words = _number(f"{' '.join(chunks)} ".encode())
-    return words, expand_chunks(numbers, sizes, word_numbers)
+def _numbered(texts: list[bytes]) -> pa.DictionaryArray:
+    """What stands between the blanks of `texts`, numbered in order of first appearance."""
+    split = pc.ascii_split_whitespace(pa.array(texts, pa.large_string()))
+    return split.flatten().dictionary_encode()
+
+
+def _as_list(words: pa.Array) -> list[str]:
+    return words.to_numpy(zero_copy_only=False).tolist()  # many times faster than `to_pylist`
 
 
 def _encode_shard(shard: bytes) -> bytes:
-    words, ids = _encode(shard)
+    words, ids = encode(shard.decode())
     buffer = io.BytesIO()
     np.savez(
         buffer,
@@ -88,13 +99,14 @@ def encode_corpus(workspace: Workspace, max_words: int | None = None) -> Encoded
     shards, listings, freqs, total = [], [], [], 0
     for path in paths:
         with blaming(path), path.open("rb") as stream, np.load(stream) as arrays:
-            listings.append(arrays["words"].tobytes().replace(b"\n", b" ") + b" ")
+            listings.append(arrays["words"].tobytes())
             freqs.append(arrays["freq"])
         shards.append(path)
         total += int(freqs[-1][1:].sum())
         if max_words and total >= max_words:
             break
-    places, words = _number(b"".join(listings))
+    numbered = _numbered(listings)
+    places, words = numbered.indices.to_numpy(), _as_list(numbered.dictionary)
     freq = np.bincount(places, np.concatenate(freqs)).astype(np.int64)
     freq[0] = 0
     return EncodedCorpus(shards, words, freq, np.split(places, np.cumsum([len(f) for f in freqs])))
