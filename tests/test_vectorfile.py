@@ -1,9 +1,11 @@
 import bz2
 import gzip
+import hashlib
 import zipfile
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from gensim.models import KeyedVectors
 from hypothesis import HealthCheck, given, settings
@@ -13,7 +15,10 @@ from scipy.io import savemat
 from phrasesim import Composer, PhrasesimError, PhrasesimWarning, load_network, load_space
 from phrasesim.io.decoding import FIRST_BLOCK_BYTES
 from phrasesim.io.models import load_memory
+from phrasesim.io.trained import vectors_for
 from phrasesim.io.vectorfile import MAX_LINE_CHARACTERS
+from phrasesim.spaces import Space, read_record
+from phrasesim.spaces.modelfile import write_model
 
 CLEAN = "cat 1 2.5 -3\ncafé 0.5 0 1e-2\n2010 4 5 6\n"
 VECTORS = {"cat": [1, 2.5, -3], "café": [0.5, 0, 0.01], "2010": [4, 5, 6]}
@@ -88,16 +93,9 @@ def test_lower_case_wins_and_then_the_first_spelling(load):
     }
 
 
-@pytest.mark.parametrize(
-    ("contents", "cause"),
-    [
-        ((CLEAN + "cat 9 9 9\n").encode(), "more than one vector"),
-        (CLEAN.encode("cp1252"), "not UTF-8"),
-    ],
-)
-def test_what_is_mended_is_reported(load, contents, cause):
-    with pytest.warns(PhrasesimWarning, match=cause):
-        assert as_dict(load(contents)) == VECTORS
+@pytest.mark.filterwarnings("ignore:.*not UTF-8")
+def test_windows_1252(load):
+    assert as_dict(load(CLEAN.encode("cp1252"))) == VECTORS
 
 
 @pytest.mark.parametrize(
@@ -109,7 +107,10 @@ def test_what_is_mended_is_reported(load, contents, cause):
         ("4 3\n" + CLEAN, "promises 4"),
         (CLEAN.replace("2.5", "nan"), "'cat' holds NaN"),
         (CLEAN.replace("2.5", "x"), "line 1"),
-        ("dog 1 2 3", "none of the words"),
+        ("/c/en/cat 1 2 3", "none of the words.*'/c/en/cat'"),
+        ("cat 7530 0.1 -0.2\ndog 80 0.3 0.4", "like a count"),
+        (CLEAN + "cat 9 9 9", "two different vectors"),
+        ("cat 0.5 1 2 3\n" + CLEAN, "line 1"),
         (gzip.compress(CLEAN.encode())[:-12], "cut off"),
         (b"2 2\ncat " + np.float32([1, 2]).tobytes() + b"dog \0\0", "cut off"),
         ("0.1 0.2\n0.3 0.4\n", "words.lst"),
@@ -190,8 +191,7 @@ def test_the_first_block_may_end_inside_a_character(load, shift):
 
 def test_windows_1252_beyond_the_first_block(load):
     filler = "".join(f"word{n} 1 2 3\n" for n in range(FIRST_BLOCK_BYTES // 10))
-    with pytest.warns(PhrasesimWarning, match="Windows-1252"):
-        space = load((filler + CLEAN + "über 1 2 3\nà 1 2 3").encode("cp1252"))
+    space = load((filler + CLEAN + "über 1 2 3\nà 1 2 3").encode("cp1252"))
     assert space.keys[-4:] == ["café", "2010", "über", "à"]
 
 
@@ -215,3 +215,128 @@ def test_a_matlab_file_cut_anywhere(load, tmp_path):
     for end in range(20, len(whole) - 8, 7):
         with pytest.raises(PhrasesimError, match="file"):
             load(whole[:end])
+
+
+WORDS, MATRIX = list(VECTORS), np.array(list(VECTORS.values()))
+
+
+def keyed_vectors():
+    vectors = KeyedVectors(3)
+    vectors.add_vectors(WORDS, MATRIX)
+    return vectors
+
+
+def pipeline():
+    nlp = pytest.importorskip("spacy").blank("en")
+    for word, vector in VECTORS.items():
+        nlp.vocab.set_vector(word, np.float32(vector))
+    return nlp
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: VECTORS,
+        lambda: {word.upper(): np.array(vector) for word, vector in VECTORS.items()},
+        lambda: pd.DataFrame(MATRIX, index=WORDS),
+        lambda: pd.Series(VECTORS),
+        lambda: (WORDS, MATRIX),
+        keyed_vectors,
+        pipeline,
+    ],
+)
+def test_vectors_that_are_already_in_python(make):
+    assert as_dict(load_space(make())) == VECTORS
+    assert as_dict(load_space(make(), words=["Café"])) == {"café": VECTORS["café"]}
+
+
+def test_a_spacy_folder(tmp_path):
+    pipeline().to_disk(tmp_path)
+    assert as_dict(load_space(tmp_path)) == VECTORS
+
+
+@pytest.mark.parametrize(
+    ("name", "listing"),
+    [
+        ("v.vocab", "cat\ncafé\n2010\n"),
+        ("words.txt", "cat\r\ncafé\r\n2010"),
+        ("v_vocab.txt", "cat 90\ncafé 8\n2010 7\n"),
+        ("vocab.json", '{"2010": 2, "cat": 0, "café": 1}'),
+    ],
+)
+def test_a_numpy_matrix_with_its_words_beside_it(tmp_path, name, listing):
+    np.save(tmp_path / "v.npy", MATRIX)
+    with pytest.raises(PhrasesimError, match="needs one list of its words"):
+        load_space(tmp_path / "v.npy")
+    (tmp_path / name).write_bytes(listing.encode())
+    assert as_dict(load_space(tmp_path / "v.npy")) == VECTORS
+    np.save(tmp_path / "v.npy", MATRIX[:2])
+    with pytest.raises(PhrasesimError, match="2 rows for 3 listed words"):
+        load_space(tmp_path / "v.npy")
+
+
+@pytest.mark.parametrize(
+    "arrays",
+    [{"w": WORDS, "m": MATRIX}, {"m": MATRIX, "w": [w.encode() for w in WORDS]}, VECTORS],
+)
+def test_an_npz_that_holds_its_words(tmp_path, arrays):
+    np.savez(tmp_path / "v.npz", **arrays)
+    assert as_dict(load_space(tmp_path / "v.npz")) == VECTORS
+
+
+def test_a_pickle_is_refused_with_the_call_that_exports_it(tmp_path):
+    keyed_vectors().save(str(tmp_path / "v.kv"))
+    pd.DataFrame(MATRIX, index=WORDS).to_pickle(tmp_path / "v.pkl.gz")
+    np.save(tmp_path / "v.npy", VECTORS)
+    np.savez(tmp_path / "v.npz", words=np.array(WORDS, object), vectors=MATRIX)
+    for file in tmp_path.iterdir():
+        with pytest.raises(PhrasesimError, match=r"is a pickle.*save_word2vec_format"):
+            load_space(file)
+
+
+@pytest.mark.parametrize(
+    ("vectors", "cause"),
+    [
+        (pd.DataFrame(MATRIX), "indexed by words"),
+        (pd.DataFrame(MATRIX, index=WORDS).assign(tag="noun"), "not all numbers"),
+        (pd.DataFrame(MATRIX / 7, index=WORDS).assign(count=[90, 8, 7]), "dimension 4"),
+        ({"cat": [1, 2], "dog": [1]}, "one row of numbers"),
+        ({"cat": 0, "dog": 1}, "one row of numbers"),
+        (MATRIX, "not a ndarray"),
+    ],
+)
+def test_an_object_that_is_not_word_vectors_is_refused(vectors, cause):
+    with pytest.raises(PhrasesimError, match=cause):
+        load_space(vectors)
+
+
+def test_a_word_with_two_vectors_gets_neither(load):
+    assert as_dict(load(CLEAN + CLEAN)) == VECTORS
+    with pytest.warns(PhrasesimWarning, match="two different vectors"):
+        assert "cat" not in load(CLEAN + "cat 9 9 9\n")
+
+
+@pytest.mark.parametrize(
+    ("network", "name"),
+    [("rae-sds-forms", "sds-forms"), ("rae-sds", "sds"), ("rae-dm", "dm"), ("mvrnn", "nlm-100")],
+)
+def test_a_shipped_network_takes_its_own_vectors_even_rounded(load, network, name):
+    space = load_space(name, 100)
+    digest = hashlib.sha256(space.matrix.tobytes()).hexdigest()
+    assert digest.startswith(read_record(network)["settings"]["space_digest"])
+    rows = zip(space.keys[300:100:-1], space.matrix[300:100:-1], strict=True)
+    exported = load("".join(f"{w} {' '.join(f'{x:.4f}' for x in v)}\n" for w, v in rows))
+    assert vectors_for(network, exported).keys == exported.keys
+    for other in (exported.randomized(), Space(exported.keys[::-1], exported.matrix)):
+        with pytest.raises(PhrasesimError, match="trained on other word vectors"):
+            vectors_for(network, other)
+
+
+def test_a_network_trained_on_a_file_takes_any_part_of_that_file(load, tmp_path):
+    digest = hashlib.sha256(np.float32(MATRIX).tobytes()).hexdigest()[:16]
+    settings = {"space": "vectors", "dim": 3, "space_digest": digest}
+    write_model(tmp_path / "rae.npz", "rae", {"settings": settings}, {})
+    for space in (load(CLEAN), load(CLEAN, words=["cat"]), load_space(VECTORS)):
+        assert vectors_for(tmp_path / "rae.npz", space) is space
+    with pytest.raises(PhrasesimError, match="trained on other word vectors"):
+        vectors_for(tmp_path / "rae.npz", load(CLEAN.replace("2.5", "9.5")))

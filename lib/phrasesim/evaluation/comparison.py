@@ -18,7 +18,7 @@ from phrasesim.evaluation.intake import Settings, takes_lists
 from phrasesim.evaluation.scoring import score_pairs, summary
 from phrasesim.evaluation.selection import FileOrTable, OwnData, Tasks, select, skipping
 from phrasesim.evaluation.tasks import Score
-from phrasesim.evaluation.vectors import holds_vectors, names_a_composition
+from phrasesim.evaluation.vectors import names_a_composition
 from phrasesim.files import atomic, output_path
 from phrasesim.stats import Redrawn
 
@@ -138,9 +138,9 @@ def _entry(model: Any, prompt: Any) -> Entry:
         return Entry(**model)
     if hasattr(model, "encode"):
         return Entry(model)
-    if callable(model):
+    if callable(model) and not hasattr(model, "vocab"):  # a spaCy pipeline can be called too
         return Entry(model) if takes_lists(model, 1) else Entry(similarity=model)
-    return Entry(vectors=model) if holds_vectors(model) else Entry(model)
+    return Entry(vectors=model)
 
 
 @contextmanager

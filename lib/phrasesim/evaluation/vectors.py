@@ -10,8 +10,9 @@ from phrasesim.errors import InputError
 from phrasesim.evaluation.compositions import GRIDS, WITH_A_PARAMETER, TensorProduct, convolve
 from phrasesim.evaluation.intake import CheckedModel, Settings
 from phrasesim.evaluation.tuning import CrossValidated
-from phrasesim.io.models import load_network, load_space
-from phrasesim.models import Composer
+from phrasesim.io.models import is_foreign, load_network, load_space
+from phrasesim.io.trained import vectors_for
+from phrasesim.models import MVRNN, RAE, Composer
 from phrasesim.models.composition import COMPOSITIONS
 from phrasesim.spaces import Space
 from phrasesim.spaces.modelfile import model_path
@@ -48,12 +49,6 @@ def load_composition(compose: Any) -> Any:
     return load_network(compose)
 
 
-def composer(vectors: Any, compose: Any, words: Collection[str]) -> Composer:
-    """An encoder from a file, a `Space` or a mapping, with vectors for `words` at least."""
-    composition = load_composition(compose)
-    return Composer(_space(vectors, words), composition)
-
-
 def compose_vectors(
     vectors: Any, compose: Any, words: Collection[str], settings: Settings
 ) -> CheckedModel | CrossValidated:
@@ -65,29 +60,13 @@ def compose_vectors(
         space = _space(vectors, words)
         candidates = {name: Composer(space, load_composition(name)) for name in GRIDS[compose]}
         return CrossValidated(candidates, settings)
-    return CheckedModel(composer(vectors, compose, words), "encoder", settings)
-
-
-def holds_vectors(thing: Any) -> bool:
-    return isinstance(thing, Space) or hasattr(thing, "keys") or hasattr(thing, "key_to_index")
+    composition, space = load_composition(compose), _space(vectors, words)
+    if isinstance(composition, RAE | MVRNN):
+        space = vectors_for(getattr(composition, "source", None) or compose, space)
+    return CheckedModel(Composer(space, composition), "encoder", settings)
 
 
 def _space(vectors: Any, words: Collection[str]) -> Space:
-    if isinstance(vectors, str | Path):
-        return load_space(vectors, words=words)
-    if isinstance(vectors, Space):
-        return vectors
-    if not holds_vectors(vectors):
-        raise InputError("vectors must be a file, a Space, or a mapping from words to vectors")
-    rows = {}
-    for word in sorted(words):
-        for spelling in (word, word.title(), word.upper()):
-            if spelling in vectors:
-                rows[word] = np.asarray(vectors[spelling])
-                break
-    if not rows:
-        raise InputError("the vectors have none of the words that the tasks use")
-    shapes = {row.shape for row in rows.values()}
-    if len(shapes) > 1:
-        raise InputError(f"the word vectors differ in shape: {sorted(shapes)}")
-    return Space(list(rows), np.array(list(rows.values())), "vectors")
+    # A subset of one of our spaces would lose the lemmas that only a word's tag leads to.
+    is_ours = isinstance(vectors, Space) or not is_foreign(vectors)
+    return load_space(vectors, words=None if is_ours else words)

@@ -7,7 +7,7 @@ from typing import IO
 import numpy as np
 from scipy.io.matlab import MatReadError, loadmat
 
-from phrasesim.arrays import Matrix
+from phrasesim.arrays import Matrix, Vector
 from phrasesim.errors import InputError
 from phrasesim.io.archives import one_member, peek
 from phrasesim.models.networks import RAE
@@ -27,6 +27,14 @@ def read_matlab(stream: IO[bytes], name: str, *variables: str) -> list[Matrix]:
     if missing := [v for v in variables if v not in found or not found[v].size]:
         raise InputError(f"{name} has nothing in {' or '.join(missing)}")
     return [found[variable] for variable in variables]
+
+
+def matlab_entries(stream: IO[bytes], name: str) -> list[tuple[str, Vector]]:
+    matrix, words = read_matlab(stream, name, "We", "words")
+    if matrix.dtype.kind not in "fiu" or matrix.shape[1:] != (words.size,):
+        raise InputError(f"{name}: We is not a column of numbers for each of {words.size} words")
+    spelt = ("".join(map(str, np.ravel(letters))).rstrip() for letters in words.ravel())
+    return list(zip(spelt, matrix.T.astype(np.float32), strict=True))
 
 
 def read_rae(path: Path) -> RAE:

@@ -1,7 +1,9 @@
 """Loaders that take a shipped model's name, a file of ours, or somebody else's file."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -14,26 +16,29 @@ from phrasesim.spaces.sds import load_cooccurrences
 from phrasesim.spaces.space import Space, unit_length
 
 
-def load_space(
-    name: str | Path, dim: int | None = None, words: Collection[str] | None = None
-) -> Space:
+def load_space(name: Any, dim: int | None = None, words: Collection[str] | None = None) -> Space:
     """Load word vectors.
 
     Args:
         name: A shipped space (`sds-forms`, `sds`, `dm`, `nlm-50`, `nlm-100`, `static`), a file
-            from `phrasesim train`, or anyone's file of vectors, in any format that is known.
+            from `phrasesim train`, anyone's file of vectors, or a spaCy pipeline's folder. Or a
+            dict, gensim's `KeyedVectors`, a DataFrame indexed by word, a spaCy pipeline, or a
+            pair `(words, matrix)`.
         dim: For the SDS, keep only this many of the commonest contexts. Any other space must
             have this many dimensions.
         words: Keep only the vectors that these words use, which spares time and memory.
     """
-    if is_foreign(name):
+    if isinstance(name, Space):
+        space = name
+    elif is_foreign(name):
         from phrasesim.io.vectorfile import read_space
 
-        space = read_space(_path(name), words)
+        source = _path(name) if isinstance(name, str | Path) else name
+        space = replace(read_space(source, words), source=source)
     else:
-        space = _our_space(_path(name), dim)
+        space = replace(_our_space(_path(name), dim), source=name)
     if dim not in (None, space.dim) and space.name != "sds":
-        raise InputError(f"{name} has {space.dim} dimensions, not {dim}")
+        raise InputError(f"the vectors have {space.dim} dimensions, not {dim}")
     return space if words is None else space.subset(word.lower() for word in words)
 
 
@@ -69,13 +74,15 @@ def load_static(name: str | Path = "static") -> Space:
     return Space(words, vectors, "static", lambda word, tag: (lemmas.get(word, word), word))
 
 
-def is_foreign(name: str | Path) -> bool:
-    """Whether `name` is somebody else's file, or a file inside somebody's archive."""
+def is_foreign(name: Any) -> bool:
+    """Whether `name` is an object, somebody else's file, or a file inside somebody's archive."""
+    if not isinstance(name, str | Path):
+        return True
     path = _path(name)
     if not path.is_file():
-        return any(parent.is_file() for parent in path.parents)
+        return (path / "vocab/vectors").is_file() or any(up.is_file() for up in path.parents)
     with path.open("rb") as stream:
-        return b"record.npy" not in stream.read(64) and path.suffix != ".npz"
+        return b"record.npy" not in stream.read(64)
 
 
 def _path(name: str | Path) -> Path:

@@ -5,20 +5,21 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Collection, Iterable, Iterator
-from itertools import chain, islice, takewhile
+from contextlib import suppress
+from itertools import chain, islice, takewhile, zip_longest
 from pathlib import Path
 from statistics import mode
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 
-from phrasesim.arrays import Vector
+from phrasesim.arrays import Matrix, Vector, as_floats
 from phrasesim.errors import InputError, PhrasesimWarning
 from phrasesim.io.archives import exists, one_member, peek
 from phrasesim.io.decoding import FIRST_BLOCK_BYTES, open_text
-from phrasesim.io.doubts import doubt_tags
-from phrasesim.io.matlab import is_matlab, read_matlab
+from phrasesim.io.matlab import is_matlab, matlab_entries
 from phrasesim.io.typedm import is_typedm, read_typedm
+from phrasesim.io.vectorobjects import PICKLE, Entries, entries_of, numpy_entries, read_word_list
 from phrasesim.spaces.space import Space
 from phrasesim.text.tokens import COMPOUND, words_to_look_up
 
@@ -43,86 +44,116 @@ def needed_words(phrases: Iterable[str]) -> set[str]:
 
 
 def _key(word: str) -> str:
-    return word.lower().replace("’", "'")
+    if _UNDECODED.search(word):  # in a binary file, or beyond a text file's first block
+        word = _bytes(word).decode("cp1252", "replace")
+    return unicodedata.normalize("NFC", word).lower().replace("’", "'")
 
 
 class _Vocabulary:
-    """Collects the wanted vectors under lower-case keys, and notes what the reader should know."""
+    """Collects the wanted vectors under lower-case keys. A lower-case entry wins, or the first."""
 
     def __init__(self, name: str, words: Collection[str] | None) -> None:
         self.name = name
-        self._wanted = None if words is None else {_key(self._tidy(word)) for word in words}
-        self._vectors: dict[str, Vector] = {}
-        self._spellings: set[str] = set()
-        self._oddities: dict[str, set[str]] = {}
-
-    def note(self, oddity: str, word: str) -> None:
-        self._oddities.setdefault(oddity, set()).add(word)
+        self._wanted = None if words is None else set(map(_key, words))
+        self._entries: dict[str, tuple[str, Vector]] = {}
+        self._clashes: set[str] = set()
+        self._first_words: list[str] = []
 
     def wants(self, word: str) -> bool:
-        return self._wanted is None or _key(self._tidy(word)) in self._wanted
+        if len(self._first_words) < 3:
+            self._first_words += {word} - {*self._first_words}
+        return self._wanted is None or _key(word) in self._wanted
 
-    def add(self, word: str, vector: Vector) -> None:
-        word = self._tidy(word)
+    def add(self, word: str, numbers: Any) -> None:
         if not self.wants(word):
             return
+        try:
+            vector = numbers if getattr(numbers, "dtype", None) == "f4" else as_floats(numbers)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"{self.name}: the vector of {word!r} is not all numbers") from error
         if not np.isfinite(vector).all():
             raise InputError(f"{self.name}: the vector of {word!r} holds NaN or infinity")
-        if word in self._spellings:
-            self.note("have more than one vector, of which the first is used", word)
-        elif word == _key(word) or _key(word) not in self._vectors:
-            self._vectors[_key(word)] = vector
-        self._spellings.add(word)
-
-    def _tidy(self, word: str) -> str:
-        if word.isascii():
-            return word
-        if _UNDECODED.search(word):  # in a binary file, or beyond a text file's first block
-            word = _bytes(word).decode("cp1252", "replace")
-            self.note("are not UTF-8, and were read as Windows-1252", word)
-        return unicodedata.normalize("NFC", word)
+        key = _key(word)
+        spelling, earlier = self._entries.setdefault(key, (word, vector))
+        if word == key != spelling:
+            self._entries[key] = word, vector
+        elif word == spelling and earlier is not vector and not np.array_equal(earlier, vector):
+            self._clashes.add(key)
 
     def space(self) -> Space:
-        if not self._vectors:
-            lack = "no vectors" if self._wanted is None else "none of the words that are needed"
-            raise InputError(f"{self.name} holds {lack}")
-        matrix = np.array(list(self._vectors.values()))
-        is_whole = (matrix % 1 == 0).all(axis=0) & (matrix > 1).any(axis=0)
-        if 0 < is_whole.sum() <= min(2, (matrix % 1).any(axis=0).sum()):
-            oddity = f"have a whole number in dimension {is_whole.argmax() + 1}: is it a count?"
-            self._oddities[oddity] = set(self._vectors)
-        for oddity, words in self._oddities.items():
-            message = f"{self.name}: {len(words)} word(s), such as {min(words)!r}, {oddity}"
+        if self._clashes:
+            clash = f"{self.name} gives {min(self._clashes)!r} two different vectors"
+            if self._wanted is not None:
+                raise InputError(f"{clash}: delete one")
+            message = f"{clash}; the {len(self._clashes)} such word(s) are left out"
             warnings.warn(message, PhrasesimWarning, stacklevel=4)
-        return Space(list(self._vectors), matrix, "vectors")
+        vectors = {key: v for key, (_, v) in self._entries.items() if key not in self._clashes}
+        if not self._first_words:
+            raise InputError(f"{self.name} holds no vectors that are indexed by words")
+        if not vectors:
+            raise InputError(
+                f"{self.name} holds none of the words that are needed: its own are written like "
+                f"{', '.join(map(repr, self._first_words))}, and phrases must spell them alike"
+            )
+        shapes = sorted({vector.shape for vector in vectors.values()})
+        if len(shapes) > 1 or len(shapes[0]) != 1:
+            raise InputError(f"{self.name} must give each word one row of numbers, not {shapes}")
+        matrix = np.array(list(vectors.values()))
+        _refuse_counts(matrix[:_SAMPLE_LINES], self.name)
+        return Space(list(vectors), matrix, "vectors")
 
 
-def read_space(path: Path, words: Collection[str] | None) -> Space:
-    with one_member(path) as stream:
-        if is_typedm(peek(stream)):
-            space = read_typedm(stream, str(path)).space
-        else:
-            space = read_vectors(stream, path, words)
-    log.info("read %s: vectors of %d dimensions for %d words", path, space.dim, len(space.keys))
+def _refuse_counts(rows: Matrix, name: str) -> None:
+    """A column or two of whole numbers among fractions would outweigh all the others."""
+    whole = (rows % 1 == 0).all(axis=0)
+    counts = whole & (rows.max(axis=0) >= (10 if len(rows) < 10 else 2))
+    if 0 < counts.sum() <= min(2, (~whole).sum()) and (rows[:, ~whole] % 1 != 0).mean() > 0.5:
+        raise InputError(
+            f"{name} has only whole numbers in dimension {counts.argmax() + 1}, like a count or an "
+            "ID: take that column out, or if it belongs, pass Space(words, matrix) in Python"
+        )
+
+
+def read_space(source: Any, words: Collection[str] | None) -> Space:
+    """The vectors of `words`, or of all, from a path or from another library's object."""
+    name = str(source) if isinstance(source, Path) else f"the {type(source).__name__}"
+    vocabulary = _Vocabulary(name, words)
+    if not isinstance(source, Path) or source.is_dir():
+        _read_entries(entries_of(source, words), vocabulary)
+    elif source.suffix in (".npy", ".npz"):
+        _read_entries(numpy_entries(source), vocabulary)
+    elif source.suffix in (".pt", ".pth"):
+        raise InputError(f"{name} {PICKLE}")
+    else:
+        with one_member(source) as stream:
+            if is_typedm(peek(stream)):
+                return read_typedm(stream, name).space
+            _read_file(stream, source, vocabulary)
+    space = vocabulary.space()
+    log.info("read %s: vectors of %d dimensions for %d words", name, space.dim, len(space.keys))
     return space
 
 
-def read_vectors(stream: IO[bytes], path: Path, words: Collection[str] | None = None) -> Space:
-    """The vectors of `words`, or of all. A lower-case entry wins over other spellings.
+def _read_entries(entries: Entries, vocabulary: _Vocabulary) -> None:
+    for word, vector in entries:
+        if isinstance(word, str | bytes):  # pandas reads the word "null" as NaN
+            vocabulary.add(_text(word) if isinstance(word, bytes) else str(word), vector)
 
-    Lines for other words are counted but not parsed, which is where the speed comes from.
-    """
-    vocabulary, start = _Vocabulary(str(path), words), peek(stream, FIRST_BLOCK_BYTES)
+
+def _read_file(stream: IO[bytes], path: Path, vocabulary: _Vocabulary) -> None:
+    """Lines for other words are counted but not parsed, which is where the speed comes from."""
+    start = peek(stream, FIRST_BLOCK_BYTES)
     header = _HEADER.match(start)
+    if re.match(rb"\x80[\x02-\x05]", start):
+        raise InputError(f"{path} {PICKLE}")
     if is_matlab(start):
-        _read_matlab(stream, vocabulary)
+        _read_entries(matlab_entries(stream, str(path)), vocabulary)
     elif header and _is_binary(start[header.end() :], dim=int(header[2])):
         stream.read(header.end())
         _read_binary(stream, int(header[1]), int(header[2]), vocabulary)
     else:
         text = open_text(stream, str(path), errors="surrogateescape")
         _read_text(_lines(text, path), path, vocabulary)
-    return vocabulary.space()
 
 
 def _bytes(text: str) -> bytes:
@@ -195,7 +226,6 @@ def _read_text(lines: Iterator[Line], path: Path, vocabulary: _Vocabulary) -> No
         raise InputError(f"{path} is not a file of word vectors: no line is a word and numbers")
     if width > dim:
         raise InputError(f"{path} has {width} numbers a word, and its header promises {dim}")
-    doubt_tags((line.split()[0] for _, line in sample if line.strip()), path)
     lines = chain(sample, lines)
     if not header and all(re.match(r"\s*-?\d+\.\d", line) for _, line in sample):
         lines, dim = _with_senna_words(lines, path), dim + 1
@@ -205,26 +235,22 @@ def _read_text(lines: Iterator[Line], path: Path, vocabulary: _Vocabulary) -> No
         count += 1
         first_field = _BLANK.split(line.lstrip(" \t"), maxsplit=1)[0]
         if vocabulary.wants(first_field):
-            vocabulary.add(*_parse(number, line, dim, vocabulary))
+            vocabulary.add(*_parse(number, line, dim, path))
     if count:
-        _parse(number, line, dim, vocabulary)  # a cut-off file shows in its last line
+        _parse(number, line, dim, path)  # a cut-off file shows in its last line
     if header and count != int(header[1]):
         raise InputError(f"{path} has {count} words, and its header promises {int(header[1])}")
 
 
-def _parse(number: int, line: str, dim: int, vocabulary: _Vocabulary) -> tuple[str, Vector]:
+def _parse(number: int, line: str, dim: int, path: Path) -> tuple[str, Vector]:
     fields = _bytes(line).rsplit(None, dim)
     blank_token = line[0] == " " and len(fields) == dim
-    try:
+    with suppress(ValueError, IndexError):
         word = b" " if blank_token else fields.pop(0).strip()
         vector = np.array(b" ".join(fields).replace(b",", b".").split(), np.float32).reshape(dim)
-    except (ValueError, IndexError):
-        raise InputError(
-            f"{vocabulary.name}, line {number}: expected a word and {dim} numbers"
-        ) from None
-    if _width(word) and b"." in word.split()[-1]:
-        vocabulary.note(f"may really be a word with more than {dim} numbers", _text(word))
-    return _text(word), vector
+        if not (_width(word) and b"." in word.split()[-1]):  # "route 66" is a word
+            return _text(word), vector
+    raise InputError(f"{path}, line {number}: expected a word and {dim} numbers")
 
 
 def _with_senna_words(lines: Iterator[Line], path: Path) -> Iterator[Line]:
@@ -232,25 +258,8 @@ def _with_senna_words(lines: Iterator[Line], path: Path) -> Iterator[Line]:
     place = next(filter(exists, places), None)
     if place is None:
         raise InputError(f"{path} has numbers but no words: put SENNA's words.lst beside it")
-    with one_member(place) as stream:
-        listing = open_text(stream, str(place), errors="surrogateescape")
-        words = [line.strip() for _, line in _lines(listing, place)]
-    mismatch = InputError(f"{path} needs {len(words)} lines, one for each word of {place}")
-    count = 0
-    for count, (number, line) in enumerate(lines, 1):
-        if count > len(words):
-            raise mismatch
-        yield number, f"{words[count - 1]} {line}"
-    if count < len(words):
-        raise mismatch
-
-
-def _read_matlab(stream: IO[bytes], vocabulary: _Vocabulary) -> None:
-    matrix, words = read_matlab(stream, vocabulary.name, "We", "words")
-    if matrix.dtype.kind not in "fiu" or matrix.shape[1:] != (words.size,):
-        raise InputError(
-            f"{vocabulary.name} has {words.size} words, but We is not a column of numbers for each"
-        )
-    for letters, vector in zip(words.ravel(), matrix.T, strict=True):
-        word = "".join(map(str, np.ravel(letters))).rstrip()
-        vocabulary.add(word, vector.astype(np.float32))
+    words = read_word_list(place)
+    for word, line in zip_longest(words, lines):
+        if word is None or line is None:
+            raise InputError(f"{path} needs {len(words)} lines, one for each word of {place}")
+        yield line[0], f"{word} {line[1]}"

@@ -28,13 +28,14 @@ class Space:
     """Word vectors, commonest word first.
 
     `candidates` turns a word and its part-of-speech tag into the keys to try, for spaces whose
-    rows are lemmas.
+    rows are lemmas. `source` is what `load_space` was given.
     """
 
     keys: Sequence[str]
     matrix: Matrix
     name: str = "space"
     candidates: Callable[[str, str], Iterable[str]] = field(default=lambda word, tag: (word,))
+    source: object = None
 
     def __post_init__(self) -> None:
         if isinstance(self.keys, str | Set) and not isinstance(self.keys, KeysView):
