@@ -31,7 +31,6 @@ sphinx:
     - phrasesim.course.slides
     - sphinx.ext.autodoc
     - sphinx.ext.napoleon
-    - sphinx_exercise
     - sphinx-mathjax-offline
   config:
     html_static_path: [chapters/_static]

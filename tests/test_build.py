@@ -16,9 +16,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from PIL import Image
 from playwright.sync_api import expect
 
-from phrasesim.book import commit
+from phrasesim.book import commit, markup
 from phrasesim.book.build import build
 from phrasesim.book.execute import BuildError, run_notebook, run_notebooks
+from phrasesim.book.pages import Converter
 from phrasesim.book.refresh import refresh
 from phrasesim.errors import InputError
 
@@ -209,8 +210,9 @@ def test_a_fork_builds_a_plain_chapter_with_fresh_numbers_and_working_buttons(
         new_markdown_cell('<a id="fig-a"></a>**Figure.** Nothing.'),
         "import helper\npage.note(n=helper.FACTOR * int(open('beside.txt').read()))",
         tagged(new_markdown_cell(question), "exercise"),
-        tagged(new_code_cell('page.check("predictions-criticise", None)'), "answer"),
+        tagged(new_code_cell('page.check("predictions-reviewer", None)'), "answer"),
         tagged(new_markdown_cell("**Solution.** This."), "solution"),
+        tagged(new_code_cell("print('Because', 6 * 7)"), "solution"),
     )
     site = tmp_path / "site"
     build(site, source=book)
@@ -225,6 +227,9 @@ def test_a_fork_builds_a_plain_chapter_with_fresh_numbers_and_working_buttons(
     assert "<path" in (site / "figures/fig-a.svg").read_text(encoding="utf-8")
     assert Image.open(site / "figures/fig-a.png").width > 1600
     assert two.count('type="radio"') == 2
+    assert two.count("<details") == 1
+    assert "Because 42" in two
+    assert "@title" not in two
     assert "mybinder.org/v2/gh/Who/what/main?urlpath=lab/tree/chapters/two.ipynb" in two
     assert "google.com/github/Who/what/blob/gh-pages/_sources/chapters/two.ipynb" in two
 
@@ -237,7 +242,9 @@ def test_a_fork_builds_a_plain_chapter_with_fresh_numbers_and_working_buttons(
     assert run_notebook(offered, tmp_path).notebook.cells[1].outputs == []
 
 
-def test_a_stored_build_runs_nothing_says_so_and_takes_an_address(book, tmp_path, capsys):
+def test_a_stored_build_runs_nothing_says_so_and_needs_no_git(book, tmp_path, capsys, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert commit() == ""
     crash = new_code_cell("1 / 0", outputs=[new_output("stream", text="committed output")])
     write(book / "chapters" / "one.ipynb", crash, new_markdown_cell("[two](two.ipynb)"))
     (book / "data" / "results" / "numbers.csv").write_text("n\n7\n")
@@ -260,7 +267,8 @@ from phrasesim.report.plots.style import panels
 page.setup()
 def draw(unit, cut):
     figure, [axes] = panels(height=2)
-    axes.set_title(f"{unit} at {cut}")
+    axes.set_title("A panel")
+    figure.supxlabel(f"{unit} at {cut}")
     return figure
 page.switch(draw, {"left out": ["pair", "item"], "cut": [-0.5, 0.0, 0.5]}, ["pair", 0.0])"""
 
@@ -304,33 +312,32 @@ def test_a_reader_switches_a_figure_by_touch_or_keyboard_and_prints_the_default(
         assert shows("pair at 0.0")
 
 
-def test_a_book_in_the_first_releases_form_still_builds(book, root, tmp_path):
-    config = (root / "tests/stored/config-b00e7dd.yml").read_text(encoding="utf-8")
-    config = config.replace('url: ""', "url: https://github.com/who/what")
-    (book / "_config.yml").write_text(config, encoding="utf-8")
-    (book / "chapters/_static").rename(book / "_static")
-    figure = {"figure": {"name": "fig-old", "caption": "As before."}, "image": {"alt": "Axes"}}
-    write(
-        book / "chapters" / "two.ipynb",
-        new_code_cell(PLOT.replace(".report", ""), metadata={"mystnb": figure}),
-        "page.note(r=-0.25)",
-        new_markdown_cell("(there)=\n## Part\n\nr = {glue:text}`r`\n\n:::{note}\nMind.\n:::"),
-        new_markdown_cell("```{exercise} Old\n:label: old\n\nWhich?\n```"),
-        tagged(new_markdown_cell("```{solution-start} old\n:class: dropdown\n```"), "solution"),
-        tagged(new_code_cell("page.check('predictions-criticise', 'a')"), "solution"),
-        tagged(new_markdown_cell("```{solution-end}\n```"), "solution"),
-    )
-    prose = "Also {glue:text}`two.ipynb::r:`, [there](#there)."
-    write(book / "chapters" / "one.ipynb", new_markdown_cell(prose))
-    site = tmp_path / "site"
-    build(site, source=book)
-    one, two = ((site / f"chapters/{n}.html").read_text(encoding="utf-8") for n in ("one", "two"))
-    assert "Also −0.250" in one
-    assert "two.html#there" in one
-    for text in ("r = −0.250", "As before.", "admonition note", "exercise admonition", "Right."):
-        assert text in two
-    assert "mybinder.org/v2/gh/who/what" in two
-    assert (site / "figures/fig-old.png").exists()
+def test_a_figure_with_a_slider_cannot_be_shown_on_another_page(tmp_path):
+    caption = new_markdown_cell('<a id="fig-a"></a>**Figure.** Nothing.')
+    chapter = run_notebook(write(tmp_path / "a.ipynb", SWITCH, caption), tmp_path, True).notebook
+    article = markup.as_page("![Axes](../figures/fig-a.svg)\n\n**Figure.** Again.")
+    pages = {"chapters/a.ipynb": chapter, "chapters/b.md": article}
+    index = markup.Index(pages)
+    Converter(index, pages, tmp_path).convert("chapters/b.md", article)
+    assert "shows a slider's setting" in index.faults[0][1]
+
+
+def test_a_refreshed_solution_is_folded_and_stays_so_when_it_is_run(book, tmp_path):
+    prose = tagged(new_markdown_cell("**Solution.** It is 42."), "solution")
+    code = tagged(new_code_cell("print('<', 6 * 7)"), "solution")
+    setup = "from phrasesim.report import page\npage.setup()"
+    path = write(book / "chapters/one.ipynb", setup, prose, code, "print('after')")
+    refresh(["one"], book)
+    first = path.read_bytes()
+    refresh(["one"], book, run=False)
+    assert path.read_bytes() == first
+    *_, prose, code, after = nbformat.read(path, 4).cells
+    assert prose.source.startswith("<details><summary>Show the solution</summary>")
+    assert code.metadata.jupyter.source_hidden
+    assert code.source == "# @title The solution's code\nprint('<', 6 * 7)"
+    [output] = code.outputs
+    assert output.data["text/html"].endswith("</summary><pre>&lt; 42\n</pre></details>")
+    assert after.outputs[0].text == "after\n"
 
 
 def test_the_workflow_publishes_the_site_and_keeps_a_custom_domain(root, tmp_path):

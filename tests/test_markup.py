@@ -81,6 +81,19 @@ def test_bibtex_has_what_the_sources_give_and_no_more(root, tmp_path):
         backmatter.write_in({"a.md": markup.as_page("```bibtex\n@misc{nobody2000}\n```")}, tmp_path)
 
 
+def test_an_article_gets_a_byline_and_the_references_that_it_cites(root, tmp_path):
+    (tmp_path / "chapters").mkdir()
+    shutil.copy(root / "chapters/references.bib", tmp_path / "chapters")
+    (tmp_path / "CITATION.cff").write_text(
+        "version: 1.2.3\nlicense: [CC-BY-4.0, MIT]\nauthors: [{family-names: B, given-names: A}]"
+    )
+    text = "# Title\n\n**Abstract.** As in [Plate (1995)](references.md#plate1995).\n"
+    article, references = backmatter.as_article(text, tmp_path).split("## References")
+    assert "By A B · Version 1.2.3 · Text licence: CC-BY-4.0 · Code licence: MIT" in article
+    assert re.findall(r"(?m)^- (\w+)", references) == ["Plate"]
+    assert backmatter.as_article("# A chapter", tmp_path) == "# A chapter"
+
+
 def test_whatever_draws_on_a_notebook_that_was_not_run_is_found_at_second_hand():
     pages = {
         "chapters/a.ipynb": markup.as_page('<a id="fig-a"></a>**Figure.**'),
@@ -179,12 +192,7 @@ def test_an_owners_file_in_the_way_is_not_overwritten(sites):
     assert (old / "slides/1.html").read_text() == "old"
 
 
-def test_another_sphinx_site_is_refused_and_one_of_the_release_is_not(sites, tmp_path):
+def test_another_sphinx_site_is_refused(sites, tmp_path):
     other = make(tmp_path / "other", ".buildinfo", "index.html", "chapters/a.html", *OWNERS)
     with pytest.raises(InputError, match="holds no built site"):
         site.replace(other, sites[1])
-    make(other, "survey/similarity.html", "survey/transformation.html", f"_images/{'0' * 64}.png")
-    site.replace(other, sites[1])
-    assert contents(other)["chapters/a.html"] == "new"
-    assert {contents(other)[name] for name in OWNERS} == {"other"}
-    assert not (other / "_images").exists()

@@ -11,7 +11,6 @@ from phrasesim.experiments.ranking import mean_ranks
 from phrasesim.models import lineup
 from phrasesim.report.labels import label
 from phrasesim.report.playground import playground, write_script
-from phrasesim.report.plots.explorer import explorer
 from phrasesim.report.results import FOLDER_VARIABLE
 from phrasesim.stats import midranks
 
@@ -167,19 +166,6 @@ def test_a_running_notebook_needs_no_other_file(page, tmp_path, monkeypatch):
     type_in(page, "a happy robot on a sad dragon")
     assert page.locator(".pg-text").first.inner_text() == "a sad dragon under a happy robot"
     assert "?" not in page.url
-
-
-def test_the_released_explorer_agrees_with_its_menus_after_back(page, folder, stimuli, cohorts):
-    html = explorer(stimuli, {"2015": mean_ranks(cohorts["2015"])}, {"toy": STORED})
-    (folder / "explorer.html").write_text(HEAD + html, "utf-8")
-    page.goto((folder / "explorer.html").as_uri())
-    page.select_option("select[name=item]", index=8)
-    assert "a brown chair under a white dog" in page.locator("caption").first.inner_text()
-    page.goto((folder / "elsewhere.html").as_uri())
-    page.go_back()
-    item = int(page.input_value("select[name=item]")) + 1
-    phrase = stimuli.set_index(["item", "condition"])["phrase"][item, "M"]
-    assert phrase in page.locator("caption").first.inner_text()
 
 
 def test_the_built_page_starts_and_stays_dark_in_dark_mode(page, site):

@@ -12,14 +12,25 @@
   const WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
   const NUMBER = /(?<![\w.])(-?\d*\.?\d+(?:e-?\d+)?)(?:\s*(?:\/|out of|of)\s*(\d*\.?\d+))?\s*(%)?/g;
 
-  function numbersIn(text, howMany) {
+  // Numbers that have labels, as in "P = A = 1.5" or "1.5 for P and A", are put in the labels' order.
+  function numbersIn(text, howMany, labels) {
     text = text.toLowerCase().replace(/[−–]/g, "-");
     if (WORDS.includes(plain(text))) text = String(WORDS.indexOf(plain(text)));
     if (howMany === 1) {
       const hasThousands = /^-?[1-9]\d{0,2}(,\d{3})+$/.test(text.trim());
       text = text.replaceAll(",", hasThousands ? "" : ".");
     }
-    return [...text.replace(/(?<=\d)x/g, " ").matchAll(NUMBER)];
+    const words = labels.map((label) => `\\b${label.replace(/\W/g, "\\$&")}\\b`);
+    const found = [...text.replace(/(?<=\d)x/g, " ").matchAll([NUMBER.source, ...words].join("|"))];
+    const isLabel = (part) => part[1] === undefined;
+    const runs = [];
+    found.forEach((part, i) => (i && isLabel(part) === isLabel(found[i - 1]) ? runs.at(-1).push(part) : runs.push([part])));
+    const named = new Map();
+    for (let i = 1; i < runs.length; i += 2) {
+      const [names, numbers] = isLabel(runs[i][0]) ? [runs[i], runs[i - 1]] : [runs[i - 1], runs[i]];
+      names.forEach(([name], place) => named.set(name, numbers[place % numbers.length]));
+    }
+    return named.size ? labels.flatMap((label) => (named.has(label) ? [named.get(label)] : [])) : found.filter((part) => !isLabel(part));
   }
 
   function canMean(key, [, above, below = 1, sign], wanted) {
@@ -36,9 +47,11 @@
     if (typeof key.value === "string") {
       isRight = plain(text) === plain(key.value);
     } else {
-      const wanted = [key.value].flat(Infinity);
-      const given = numbersIn(text, wanted.length);
+      const labels = key.value.constructor === Object ? Object.keys(key.value) : [];
+      const wanted = labels.length ? Object.values(key.value) : [key.value].flat(Infinity);
+      const given = numbersIn(text, wanted.length, labels.map((label) => label.toLowerCase()));
       if (given.length !== wanted.length) {
+        if (labels.length) return `Give a number for each of ${labels.join(", ")}.`;
         return wanted.length === 1 ? "Give one number." : `Give ${wanted.length} numbers.`;
       }
       isRight = wanted.every((value, i) => canMean(key, given[i], value));
@@ -120,7 +133,7 @@
   }
 
   function addSwitch(figure) {
-    const { controls, titles } = JSON.parse(figure.dataset.switch);
+    const { controls, results } = JSON.parse(figure.dataset.switch);
     const link = figure.querySelector("a.enlarge");
     const [svg, png] = figure.querySelectorAll(".downloads a");
     // The default stays in the page for printing, which waits for no file.
@@ -145,10 +158,10 @@
       });
       image.src = link.href = svg.href = `../figures/${figure.id}/${number}.svg`;
       svg.download = `${figure.id}-${number}.svg`;
-      image.alt = isDefault ? printed.alt : `The same figure for another setting. ${setting}${titles[number]}`;
+      image.alt = isDefault ? printed.alt : `The same figure for another setting. ${setting}${results[number]}`;
       png.hidden = !isDefault;
       reset.disabled = isDefault;
-      return titles[number] || setting;
+      return results[number] || setting;
     }
 
     form.oninput = () => (status.textContent = show());

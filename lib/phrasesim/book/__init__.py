@@ -1,5 +1,6 @@
 """Runs the chapters and builds the site."""
 
+import shutil
 import subprocess
 
 from phrasesim.errors import PhrasesimError
@@ -16,9 +17,10 @@ class BuildError(PhrasesimError):
 
 
 def commit() -> str:
-    """The commit that this package was made from; nothing, if it came without its history."""
-    if (BOOK / ".git").exists():
-        return subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=BOOK, text=True).strip()
+    """The commit that this package was made from; nothing, if that cannot be known."""
+    if (BOOK / ".git").exists() and shutil.which("git"):
+        asked = subprocess.run(["git", "rev-parse", "HEAD"], cwd=BOOK, capture_output=True)
+        return "" if asked.returncode else asked.stdout.decode().strip()
     packed = BOOK / "COMMIT"
     return packed.read_text("utf-8").strip() if packed.exists() else ""
 

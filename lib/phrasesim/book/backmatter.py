@@ -14,6 +14,7 @@ from phrasesim.book import BuildError
 GLOSSARY = "docs/glossary.md"
 REFERENCES = "chapters/references.md"
 OWN_KEY = "phrasesim"
+ABSTRACT = r"^\*\*Abstract\.(?:.+\n?)+"
 
 _TERM = re.compile(r"^## (?P<term>.+)\n+(?P<meaning>(?:.+\n?)+)", re.MULTILINE)
 _LIST_MARK = "<!-- `phrasesim refresh` writes the rest from references.bib. -->"
@@ -54,11 +55,8 @@ def references_for_site(references: str) -> str:
 def write_in(pages: Mapping[str, NotebookNode], source: Path) -> None:
     """Write the list of references, and fill in each block of BibTeX from its keys."""
 
-    def works() -> Mapping[str, Entry]:
-        return parse_file((source / REFERENCES).with_suffix(".bib"), encoding="utf-8").entries
-
     def bibtex(block: re.Match[str]) -> str:
-        entries = {OWN_KEY: own_entry(source / "CITATION.cff"), **works()}
+        entries = {OWN_KEY: own_entry(source / "CITATION.cff"), **_works(source)}
         keys = re.findall(r"(?m)^@\w+\{(\w+)", block[0])
         if unknown := set(keys) - set(entries):
             raise BuildError(f"references.bib has no entry {min(unknown)}")
@@ -68,10 +66,30 @@ def write_in(pages: Mapping[str, NotebookNode], source: Path) -> None:
         cell = page.cells[0]
         introduction, mark, _ = cell.source.partition(_LIST_MARK)
         if name == REFERENCES and mark:
-            lines = sorted((_reference(entry), key) for key, entry in works().items())
+            lines = sorted((_reference(entry), key) for key, entry in _works(source).items())
             items = "".join(f'- <a id="{key}"></a>{line}\n' for line, key in lines)
             cell.source = f"{introduction}{mark}\n\n{items}"
         cell.source = re.sub(r"(?s)(?<=```bibtex\n).*?(?=```)", bibtex, cell.source)
+
+
+def as_article(text: str, source: Path) -> str:
+    """A page with an abstract must stand alone on paper, so it gets a byline and its references."""
+    if not (abstract := re.search(ABSTRACT, text, re.MULTILINE)):
+        return text
+    facts = yaml.safe_load((source / "CITATION.cff").read_text("utf-8"))
+    authors = [w.get("name") or f"{w['given-names']} {w['family-names']}" for w in facts["authors"]]
+    licences = facts["license"] if isinstance(facts["license"], list) else [facts["license"]]
+    terms = [f"{'Text' if name.startswith('CC') else 'Code'} licence: {name}" for name in licences]
+    byline = " · ".join([f"By {', '.join(authors)}", f"Version {facts['version']}", *terms])
+    cited = set(re.findall(r"references\.md#(\w+)", text))
+    lines = sorted(_reference(entry) for key, entry in _works(source).items() if key in cited)
+    before, after = text[: abstract.start()], text[abstract.start() :]
+    references = "".join(f"- {line}\n" for line in lines)
+    return f'{before}<p class="byline">{byline}</p>\n\n{after}\n## References\n\n{references}'
+
+
+def _works(source: Path) -> Mapping[str, Entry]:
+    return parse_file((source / REFERENCES).with_suffix(".bib"), encoding="utf-8").entries
 
 
 def own_entry(citation: Path) -> Entry:

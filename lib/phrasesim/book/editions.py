@@ -7,7 +7,6 @@ from collections.abc import Callable
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-from phrasesim.book import STUDENT_VARIABLE as STUDENT_VARIABLE
 from phrasesim.book import markup, requirement
 
 SOLUTION_TAG = "solution"
@@ -52,11 +51,9 @@ def without_solutions(notebook: NotebookNode) -> NotebookNode:
 
 
 def for_download(notebook: NotebookNode, repository: str) -> NotebookNode:
-    """With its numbers written in, and PNG figures alone. An address adds a cell that installs."""
+    """With PNG figures alone. An address adds a cell that installs."""
     notebook = copy.deepcopy(notebook)
-    values = markup.noted_values(notebook)
     for cell in notebook.cells:
-        cell.source = re.sub(r"\{glue:text\}`(\w+)`", lambda m: values.get(m[1], m[0]), cell.source)
         if cell.cell_type == "code":
             cell.outputs = [o for o in cell.outputs if "switch" not in markup.told(o)]
     for output in markup.outputs(notebook):

@@ -20,10 +20,10 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 
-from phrasesim.book import BuildError, kernels, markup
+from phrasesim.book import BuildError, folds, kernels, markup
 from phrasesim.datasets.sources import benchmark_files, is_offline, locate
 from phrasesim.errors import DataUnavailableError, PhrasesimWarning
-from phrasesim.report.plots.rendering import SITE_VARIABLE
+from phrasesim.report import SITE_VARIABLE
 from phrasesim.report.results import FOLDER_VARIABLE
 from phrasesim.spaces.missing import MissingWordWarning
 
@@ -64,6 +64,7 @@ def run_notebook(
 ) -> Run:
     """Run one notebook in its own folder. A warning from another library is a failure."""
     committed = nbformat.read(path, 4)
+    folds.fold(committed)
     notebook, started = copy.deepcopy(committed), time.monotonic()
     environment = _environment(results, for_site) | {CHAPTER_VARIABLE: path.stem}
     # With no folders to search, the kernel is this interpreter and not some other "python3".

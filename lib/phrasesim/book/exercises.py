@@ -8,7 +8,7 @@ from html import escape
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
-from phrasesim.book import markup
+from phrasesim.book import folds, markup
 from phrasesim.report.exercises import key_of
 from phrasesim.report.exercises.kinds import Answer
 
@@ -45,6 +45,11 @@ def _boxed(cells: list[NotebookNode], page: str) -> list[NotebookNode]:
     solution = [cell for cell in cells if "solution" in markup.tags(cell)]
     for cell in answers:
         cell.metadata["tags"] = [*markup.tags(cell), "remove-output"]
+    for cell in solution:  # the page has one fold for them all
+        cell.source = folds.unfolded(cell.source)
+        for output in cell.get("outputs", []):
+            if output.get("metadata", {}).get("folded"):
+                output.data.pop("text/html")
 
     opening = '<div class="exercise">'
     if title := _TITLE.match(question):
@@ -91,4 +96,6 @@ def _form(question: str, key: Answer) -> str:
 def _placeholder(key: Answer) -> str:
     if isinstance(key.value, str):
         return ""
+    if isinstance(key.value, dict):
+        return escape(", ".join(f"{label} = …" for label in key.value))
     return "numbers, with commas" if isinstance(key.value, list | tuple) else "a number"

@@ -23,7 +23,6 @@ from phrasesim.book import (
     STUDENT_VARIABLE,
     backmatter,
     editions,
-    figures,
     launch,
     listing,
     markup,
@@ -57,6 +56,8 @@ class Chapters:
         self._clear(out)
         pages = markup.read_pages(source)
         backmatter.write_in(pages, source)
+        for page in pages.values():
+            page.cells[0].source = backmatter.as_article(page.cells[0].source, source)
         stored = bool(os.environ.get(STORED_VARIABLE))
         with ThreadPoolExecutor(1) as meanwhile:
             extras = meanwhile.submit(_write_extras, out)
@@ -76,13 +77,10 @@ class Chapters:
         for name in markup.drawing_on(not_run, pages):
             notice = editions.NOT_RUN if name in not_run else editions.PARTLY_RUN
             pages[name] = editions.with_notice(pages[name], editions.STORED if stored else notice)
-        for name, page in pages.items():
-            figures.captions_into_prose(page)
-            if os.environ.get(STUDENT_VARIABLE):
-                pages[name] = editions.without_solutions(page)
+        if os.environ.get(STUDENT_VARIABLE):
+            pages = {name: editions.without_solutions(page) for name, page in pages.items()}
 
         index = markup.Index(pages)
-        index.not_run = not_run
         converter = Converter(index, pages, out)
         for name, page in pages.items():
             index.fill(name, page)

@@ -4,11 +4,12 @@ import base64
 import io
 import json
 import re
+from collections.abc import Iterator
 from html import escape
+from itertools import pairwise
 from pathlib import Path
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell
 from PIL import Image
 
 from phrasesim.book import markup
@@ -44,24 +45,10 @@ def as_html(
     )
 
 
-def captions_into_prose(notebook: NotebookNode) -> None:
-    """The first release kept a figure's name and caption in its cell's metadata."""
-    cells = []
-    for cell in notebook.cells:
-        cells.append(cell)
-        options = cell.metadata.get("mystnb", {})
-        if "name" in options.get("figure", {}):
-            figure = options.pop("figure")
-            cell.metadata["alt"] = options.get("image", {}).get("alt", "")
-            caption = f'<a id="{figure["name"]}"></a>**Figure.** {figure.get("caption", "")}'
-            cells.append(new_markdown_cell(caption))
-    notebook.cells = cells
-
-
 def export(notebook: NotebookNode, folder: Path) -> None:
     """Write each captioned figure to `folder`, and let its caption's cell show it from there."""
     folder.mkdir(parents=True, exist_ok=True)
-    for cell, following in zip(notebook.cells, notebook.cells[1:], strict=False):
+    for cell, following in pairwise(notebook.cells):
         images = [o for o in cell.get("outputs", []) if "image/png" in o.get("data", {})]
         match = re.match(_CAPTION, following.source)
         if not images or not match or not match["label"]:
@@ -76,13 +63,25 @@ def export(notebook: NotebookNode, folder: Path) -> None:
         following.source = figure + following.source[match.end() :]
 
 
+def with_sliders(notebook: NotebookNode) -> Iterator[str]:
+    """The names of the figures that mark where a slider stands, and make no sense without it."""
+    for cell, following in pairwise(notebook.cells):
+        switches = (markup.told(output).get("switch", {}) for output in cell.get("outputs", []))
+        if any(control["slides"] for switch in switches for control in switch.get("controls", [])):
+            yield from re.findall(f"^{markup.ANCHOR}", following.source)
+
+
 def _write_switch(cell: NotebookNode, folder: Path) -> str:
     """A file for each setting, which is loaded when it is chosen. `book.js` adds the controls."""
     for switch in filter(None, (markup.told(output).get("switch") for output in cell.outputs)):
         folder.mkdir(exist_ok=True)
-        for number, (svg, _) in enumerate(switch["drawings"]):
-            (folder / f"{number}.svg").write_text(svg, encoding="utf-8")
-        facts = {"controls": switch["controls"], "titles": [t for _, t in switch["drawings"]]}
+        drawings, texts = zip(*switch["drawings"], strict=True)
+        for number, svg in enumerate(drawings):
+            (folder / f"{number}.svg").write_text(_compact(svg), encoding="utf-8")
+        # The result is what the setting changes, and a screen reader should hear nothing else.
+        constant = set(texts[0]).intersection(*texts) | {""}
+        results = [". ".join(text for text in said if text not in constant) for said in texts]
+        facts = {"controls": switch["controls"], "results": results}
         return f' data-switch="{escape(json.dumps(facts))}"'
     return ""
 
@@ -91,8 +90,14 @@ def _write(image: NotebookNode, path: Path) -> tuple[int, int]:
     """A chapter that was not rerun has only its PNG, which then stands at both addresses."""
     png = base64.b64decode(image.data["image/png"])
     width, height = Image.open(io.BytesIO(png)).size
-    svg = image.data.get("image/svg+xml")
+    svg = _compact(image.data.get("image/svg+xml", ""))
     svg = svg or _PNG_AS_SVG.format(width, height, base64.b64encode(png).decode())
     path.with_suffix(".png").write_bytes(png)
     path.with_suffix(".svg").write_text(svg, encoding="utf-8")
     return width, height
+
+
+def _compact(svg: str) -> str:
+    """A hundredth of a point is exact enough for an outline, and saves a third of the bytes."""
+    svg = re.sub(r' [dxy]="[^"]*"', lambda place: re.sub(r"(?<=\.\d\d)\d+", "", place[0]), svg)
+    return re.sub(r"\s*\n\s*", " ", svg)

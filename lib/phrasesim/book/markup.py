@@ -6,7 +6,6 @@ paths in the book, such as "chapters/01-ranking.ipynb".
 
 import posixpath
 import re
-from ast import literal_eval
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -17,8 +16,11 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
+from phrasesim.book import folds
+
 Match = re.Match[str]
 
+CHANGELOG = "CHANGELOG.md"
 ANCHOR = r'<a id="(?P<label>[\w-]+)"></a>'
 VALUE = r'<span data-value="(?P<name>[^"]+)">(?P<text>.*?)</span>'
 LINK = (
@@ -33,9 +35,7 @@ CAPTION = (
 EVIDENCE = r'<a class="evidence" href="[^"#]*#(?P<label>[^"]+)">'
 
 _APPENDICES = {"audit-gershman": "A", "audit-blacoe": "B", "further": "C"}
-_HIDDEN_ON_THE_SITE = {"hide-input", "remove-input", "remove-cell"}
 _CODE = r"(?P<code>^(?P<fence>`{3,})(?s:.*?)^(?P=fence)$|`[^`\n]+`)"
-_GLUE = r"\{glue:text\}`(?:(?P<page>[\w./-]+)::)?(?P<name>\w+):?`"
 _NUMBERED_LINK = re.compile(r"(Figure|Table|Equation|Exercise)( \w+\.\d+)?")
 
 
@@ -54,7 +54,9 @@ def as_page(markdown: str) -> NotebookNode:
 
 def read_pages(source: Path) -> dict[str, NotebookNode]:
     pages = {}
-    for path in sorted([*source.glob("chapters/*"), *source.glob("docs/*")]):
+    for path in sorted(
+        [*source.glob("chapters/*"), *source.glob("docs/*"), *source.glob(CHANGELOG)]
+    ):
         name = path.relative_to(source).as_posix()
         if path.suffix == ".ipynb":
             pages[name] = nbformat.read(path, 4)
@@ -64,13 +66,10 @@ def read_pages(source: Path) -> dict[str, NotebookNode]:
 
 
 def serialize(name: str, page: NotebookNode) -> str:
-    """A page as it is committed. Jupyter folds away the code that the site does."""
+    """A page as it is committed."""
     if name.endswith(".md"):
         return page.cells[0].source
-    for cell in page.cells:
-        cell.metadata.pop("jupyter", None)
-        if _HIDDEN_ON_THE_SITE.intersection(tags(cell)):
-            cell.metadata["jupyter"] = {"source_hidden": True}
+    folds.fold(page)
     return f"{nbformat.writes(page)}\n"
 
 
@@ -101,14 +100,8 @@ def told(output: NotebookNode) -> dict:
 
 
 def noted_values(page: NotebookNode) -> dict[str, str]:
-    """What a notebook passed to `page.note`. The first release stored these as MyST's glue."""
-    values = {}
-    for output in outputs(page):
-        values.update(told(output).get("values", {}))
-        glued = output.get("data", {}).get("application/papermill.record/text/plain", "")
-        if glued.startswith(("'", '"')):
-            values[output.metadata["scrapbook"]["name"]] = literal_eval(glued)
-    return values
+    """What a notebook passed to `page.note`."""
+    return {k: v for output in outputs(page) for k, v in told(output).get("values", {}).items()}
 
 
 def saved_tables(notebook: NotebookNode) -> list[str]:
@@ -168,8 +161,6 @@ class Index:
         self.labels: dict[str, Label] = {}
         #: Each is a page, and a line about what is wrong in it.
         self.faults: list[tuple[str, str]] = []
-        #: The notebooks whose outputs are the committed ones, though this is a build.
-        self.not_run: set[str] = set()
         for name, page in pages.items():
             self._number(name, page)
 
@@ -205,8 +196,6 @@ class Index:
         def number(text: str) -> str:
             text = substitute(CAPTION, caption, text)
             text = substitute(EQUATION, equation, text)
-            for label in re.findall(r"(?m)^\(([\w-]+)\)=$", text):  # MyST's own form
-                self.labels[label] = Label(name)
             return substitute(ANCHOR, anchor, text)
 
         rewrite(page, number, number)
@@ -222,10 +211,6 @@ class Index:
                 self.faults.append((name, f"no page.note gives the value {match['name']}"))
                 return match[0]
             return f'<span data-value="{match["name"]}">{escape(text, quote=False)}</span>'
-
-        def glue(match: Match) -> str:
-            notebook = PurePosixPath(match["page"] or name).stem
-            return self.values.get(notebook, {}).get(match["name"], match[0])
 
         def link(match: Match) -> str:
             label = self.label_of(match)
@@ -243,7 +228,6 @@ class Index:
             return f'<a class="evidence" href="{relative(label.page, name)}#{match["label"]}">'
 
         def prose(text: str) -> str:
-            text = re.sub(_GLUE, glue, text)
             return substitute(LINK, link, substitute(VALUE, value, text))
 
         rewrite(page, prose, lambda html: re.sub(EVIDENCE, evidence, html))

@@ -17,7 +17,6 @@ _CITATION = r"\(\[[^\[\]]*\d{4}\]\((?:[./\w]*/)?references\.md#(?P<key>\w+)\)\)"
 _SECTION_LABEL = rf"^{markup.ANCHOR}\n+(?=#)"
 _QUESTION = re.compile(r"\A(?P<title>(?:.*\n)*?# .*\n+)(?P<question>\*[^*].*\*)$", re.MULTILINE)
 _GOALS = r"^\*\*You will learn(?:.+\n?)+"
-_ABSTRACT = r"^\*\*Abstract\.(?:.+\n?)+"
 _TABLE_CAPTION = rf"^(?:{markup.ANCHOR}\s*)?(?P<caption>\*\*Table \w+\.\d+\.(?:.+\n)+)\n(?=\|)"
 
 
@@ -33,6 +32,7 @@ class Converter:
         self.index, self.site = index, site
         glossary = pages.get(backmatter.GLOSSARY)
         self.terms = backmatter.terms(glossary.cells[0].source) if glossary else {}
+        self.sliders = {name for page in pages.values() for name in figures.with_sliders(page)}
 
     def convert(self, name: str, page: NotebookNode) -> NotebookNode:
         page = copy.deepcopy(page)
@@ -60,12 +60,15 @@ class Converter:
         text = markup.substitute(_SECTION_LABEL, lambda match: f"({match['label']})=\n", text)
         text = markup.substitute(markup.EQUATION, _equation, text)
         text = markup.substitute(_TABLE_CAPTION, _table_caption, text)
-        text = markup.substitute(_ABSTRACT, lambda match: _wrapped("abstract", match[0]), text)
+        text = markup.substitute(backmatter.ABSTRACT, lambda m: _wrapped("abstract", m[0]), text)
         return markup.substitute(_GOALS, lambda match: _wrapped("goals", match[0]), text)
 
     def _figure(self, name: str, match: Match) -> str:
         if match["file"] not in self.index.labels:
             self.index.faults.append((name, f"no chapter has the figure {match['file']}"))
+        if match["file"] in self.sliders:
+            fault = f"{match['file']} shows a slider's setting: draw a plain copy in a remove-cell"
+            self.index.faults.append((name, fault))
         return figures.as_html(match["file"], match["label"], match["alt"], match["caption"])
 
     def _link(self, name: str, link: Match) -> str:

@@ -1,7 +1,6 @@
 """Puts a new site in an old one's place. Only files that a build wrote are ever removed."""
 
 import json
-import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -12,15 +11,6 @@ from phrasesim.errors import InputError
 #: Lists the files of a build.
 MANIFEST = ".phrasesim-site.json"
 MANIFEST_VERSION = 1
-
-# The first release left no list. Its sites have these files, which no other Sphinx site has...
-_RELEASE_MARKS = (".buildinfo", "survey/similarity.html", "survey/transformation.html")
-# ...and it wrote to these places.
-_RELEASE_PLACES = re.compile(
-    r"(_images|_sources|_sphinx_design_static|_static|chapters|docs|figures|results|survey)/.*"
-    r"|\.buildinfo|objects\.inv|searchindex\.js|(index|genindex|py-modindex|search)\.html"
-)
-_RELEASE_FIGURE = re.compile(r"_images/[0-9a-f]{64}\.png")
 
 
 def files_in(folder: Path) -> set[str]:
@@ -52,9 +42,8 @@ def require_replaceable(out: Path) -> None:
     if not out.exists():
         return
     if out.is_dir():
-        is_release = all((out / mark).is_file() for mark in _RELEASE_MARKS)
         is_bare = {entry.name for entry in out.iterdir()} <= {".git", ".nojekyll", "CNAME"}
-        if listed_files(out) or is_release or is_bare:
+        if listed_files(out) or is_bare:
             return
     raise InputError(f"{out} is not empty and holds no built site of this book: use another --out")
 
@@ -65,7 +54,7 @@ def replace(out: Path, new: Path) -> None:
     if not out.exists():
         new.rename(out)
         return
-    added = list(_added(out, new, _own_files(out, new)))
+    added = list(_added(out, new, listed_files(out)))
     for path in added:
         if (new / path).exists():
             raise InputError(f"the site needs the name {out / path}, which is taken: move it away")
@@ -97,14 +86,6 @@ def _undo(done: list[tuple[Path, Path]], out: Path, previous: Path) -> None:
         raise InputError(
             f"{out} could not be replaced ({error}); what it held is now there or in {previous}"
         ) from None
-
-
-def _own_files(out: Path, new: Path) -> set[str]:
-    if listed := listed_files(out):
-        return listed
-    rewritten = {name for name in files_in(new) if _RELEASE_PLACES.fullmatch(name)}
-    images = {f"_images/{path.name}" for path in out.glob("_images/*")}
-    return rewritten | {name for name in images if _RELEASE_FIGURE.fullmatch(name)}
 
 
 def _added(out: Path, new: Path, own: set[str], folder: str = "") -> Iterator[str]:

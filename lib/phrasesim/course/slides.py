@@ -21,8 +21,7 @@ from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.util import logging
 
-from phrasesim.book import markup
-from phrasesim.book.editions import STUDENT_VARIABLE
+from phrasesim.book import STUDENT_VARIABLE, markup
 from phrasesim.book.extension import PAGES_EVENT
 from phrasesim.book.launch import site_address
 from phrasesim.book.pages import on_site

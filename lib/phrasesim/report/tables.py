@@ -19,19 +19,15 @@ _LEADING_NUMBER = r"^([-−+]?\d[\d,]*\.?\d*)"
 _NUMBERS_ONLY = re.compile(r"[-−–+<>±%\d\s.,()\[\]]*")
 
 
-def _as_list(columns: Columns) -> list[str]:
-    return [columns] if isinstance(columns, str) else list(columns)
-
-
-def _require(table: pd.DataFrame, columns: Sequence[str]) -> None:
-    for column in columns:
-        if column not in table:
-            raise InputError(f"the table has no column {column!r}: it has {list(table)}")
+def _columns(table: pd.DataFrame, names: Best) -> list[str]:
+    columns = [names] if isinstance(names, str) else list(names)
+    if lacking := [column for column in columns if column not in table]:
+        raise InputError(f"the table has no column {lacking[0]!r}: it has {list(table)}")
+    return columns
 
 
 def key_first(table: pd.DataFrame, key: Columns) -> pd.DataFrame:
-    keys = _as_list(key)
-    _require(table, keys)
+    keys = _columns(table, key)
     return table[keys + [column for column in table if column not in keys]]
 
 
@@ -53,10 +49,9 @@ def heading(column: object) -> str:
 
 def best_cells(cells: pd.DataFrame, best: Best, among: Sequence[bool] | None) -> pd.DataFrame:
     """True where a cell begins with its column's best number. What prints alike is tied."""
-    directions = best if isinstance(best, Mapping) else dict.fromkeys(_as_list(best), "max")
-    _require(cells, list(directions))
     marked = pd.DataFrame(False, index=cells.index, columns=cells.columns)
-    for column, direction in directions.items():
+    for column in _columns(cells, best):
+        direction = best[column] if isinstance(best, Mapping) else "max"
         if direction not in ("max", "min"):
             raise InputError(f"the best of {column!r} is its 'max' or its 'min', not {direction!r}")
         text = cells[column].str.extract(_LEADING_NUMBER, expand=False)
@@ -68,31 +63,22 @@ def best_cells(cells: pd.DataFrame, best: Best, among: Sequence[bool] | None) ->
 
 
 def to_text(cells: pd.DataFrame, caption: str) -> str:
-    text = cells.rename(columns=heading).to_string(index=False)
-    return f"{caption}\n{text}" if caption else text
+    return f"{caption}\n{cells.rename(columns=heading).to_string(index=False)}".removeprefix("\n")
 
 
 def to_html(cells: pd.DataFrame, marked: pd.DataFrame, caption: str, name: str) -> str:
     """The table's number is left out: only the whole notebook can tell it."""
-    kinds: list[str] = []
-    for _, column in cells.items():
-        is_number = all(_NUMBERS_ONLY.fullmatch(cell) for cell in column)
-        kinds.append(' class="number"' if is_number and kinds else "")
-
+    are_numbers = [all(map(_NUMBERS_ONLY.fullmatch, column)) for _, column in cells.items()]
+    kinds = ["", *(' class="number"' if is_number else "" for is_number in are_numbers[1:])]
     lines = ['<table class="dataframe results tex2jax_ignore mathjax_ignore">']
     if caption:
         anchor = f'<a id="{escape(name)}"></a>' if name else ""
         lines.append(f"<caption>{anchor}<b>Table.</b> {escape(caption)}</caption>")
-    headings = [
-        f'<th scope="col"{kind}>{escape(heading(column))}</th>'
-        for column, kind in zip(cells, kinds, strict=True)
-    ]
-    lines.append(f"<thead><tr>{''.join(headings)}</tr></thead><tbody>")
-    for row, marks in zip(cells.to_numpy(), marked.to_numpy(), strict=True):
-        parts = []
-        for cell, is_best, kind in zip(row, marks, kinds, strict=True):
-            text = f'<strong class="best">{escape(cell)}</strong>' if is_best else escape(cell)
-            parts.append(f"<td{kind}>{text}</td>")
+    headings = zip(map(escape, map(heading, cells)), kinds, strict=True)
+    head = "".join(f'<th scope="col"{kind}>{text}</th>' for text, kind in headings)
+    lines.append(f"<thead><tr>{head}</tr></thead><tbody>")
+    texts = cells.map(escape)
+    for row in texts.mask(marked, '<strong class="best">' + texts + "</strong>").to_numpy():
+        parts = (f"<td{kind}>{text}</td>" for text, kind in zip(row, kinds, strict=True))
         lines.append(f"<tr>{''.join(parts)}</tr>")
-    lines.append("</tbody></table>")
-    return "\n".join(lines)
+    return "\n".join([*lines, "</tbody></table>"])

@@ -1,51 +1,59 @@
-"""How a notebook shows a figure: as a PNG, which every viewer can; for the site, as SVG too."""
+"""How a notebook shows figures, as PNG and for the site as SVG too, and what a solution prints."""
 
 import base64
 import io
 import os
-import re
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from contextlib import ExitStack, redirect_stdout
+from html import escape
+from typing import Any
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from IPython.display import display
+from matplotlib.figure import Figure
 
-#: Set while the site is built.
-SITE_VARIABLE = "PHRASESIM_FOR_SITE"
-NOTEBOOK_DPI, SLIDE_DPI = 150, 270
-#: How many of the screen's pixels an inch of figure takes.
-SHOWN_DPI = 100
+from phrasesim.report import SITE_VARIABLE, SOLUTION_LINE
+
+#: Pixels to an inch of figure: in a notebook's file, in a slide's, and on the screen.
+NOTEBOOK_DPI, SLIDE_DPI, SHOWN_DPI = 150, 270, 100
+_after_cell = ExitStack()
 
 
 def install(shell: Any) -> None:
-    # The build imports this module for one constant, and has no use for Matplotlib.
-    from matplotlib.figure import Figure
+    shell.display_formatter.formatters["image/png"].pop(Figure, None)
+    shell.display_formatter.mimebundle_formatter.for_type(Figure, images)
+    shell.events.register("pre_run_cell", _fold_solution)
+    shell.events.register("post_run_cell", lambda _: _after_cell.close())
 
-    formatter = shell.display_formatter
-    formatter.formatters["image/png"].pop(Figure, None)
-    formatter.mimebundle_formatter.for_type(Figure, images)
+
+def _fold_solution(cell: Any) -> None:
+    """Jupyter opens the output of any cell that it runs, so "Run all" would give the answers."""
+    if cell.raw_cell.startswith(SOLUTION_LINE):
+        printed = _after_cell.enter_context(redirect_stdout(io.StringIO()))
+        _after_cell.callback(lambda: _show_folded(printed.getvalue()))
+
+
+def _show_folded(text: str) -> None:
+    html = f"<details><summary>Show what it prints</summary><pre>{escape(text)}</pre></details>"
+    if text:
+        display({"text/html": html, "text/plain": text}, raw=True, metadata={"folded": True})
 
 
 def is_for_site() -> bool:
     return bool(os.environ.get(SITE_VARIABLE))
 
 
-def as_svg(figure: "Figure", box: Any = None) -> str:
-    """A hundredth of a point is exact enough for an outline, and saves a third of the bytes."""
+def as_svg(figure: Figure, box: Any = None) -> str:
     svg = io.StringIO()
     figure.savefig(svg, format="svg", bbox_inches=box, metadata={"Date": None})
-    rounded = partial(re.sub, r"(?<=\.\d\d)\d+", "")
-    text = re.sub(r' [dxy]="[^"]*"', lambda place: rounded(place[0]), svg.getvalue())
-    return re.sub(r"\s*\n\s*", " ", text)
+    return svg.getvalue()
 
 
-def titles(figure: "Figure") -> str:
+def titles(figure: Figure) -> list[str]:
     """What a figure says in words, for a screen reader."""
-    texts = [axes.get_title(side) for axes in figure.axes for side in ("left", "center", "right")]
-    return ". ".join(filter(None, [figure.get_suptitle(), *texts]))
+    texts = [text.get_text() for part in (figure, *figure.axes) for text in part.texts]
+    return texts + [axes.get_title(side) for axes in figure.axes for side in ("left", "center")]
 
 
-def images(figure: "Figure") -> tuple[dict[str, str], dict[str, Any]]:
+def images(figure: Figure) -> tuple[dict[str, str], dict[str, Any]]:
     """Jupyter's data and metadata for a figure. It is laid out once, for both formats."""
     figure.draw_without_rendering()
     box = figure.get_tightbbox().padded(0.08)
