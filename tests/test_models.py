@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from phrasesim import Composer, PhrasesimWarning, Space, by_distance
 from phrasesim.errors import InputError
 from phrasesim.models import MVRNN, RAE
-from phrasesim.models.composition import stable_product, syntactic_sum
+from phrasesim.models.composition import stable_product
 from phrasesim.spaces.missing import ignore_missing_words
 from phrasesim.spaces.space import unit_length
 from phrasesim.text.phrases import Phrase
@@ -27,8 +27,8 @@ def test_each_composition_by_hand():
         assert Composer(TOY, name)([Phrase("x y z", (0, (1, 2)))])[0] == pytest.approx(vector)
 
 
-def test_syntactic_sum_without_tanh_is_sum(random_space):
-    linear = Composer(random_space, lambda leaves: syntactic_sum(leaves, lambda v: v))
+def test_adding_up_a_tree_without_tanh_is_sum(random_space):
+    linear = Composer(random_space, lambda x, y: x + y)
     assert linear([PHRASE]) == pytest.approx(Composer(random_space, "sum")([PHRASE]))
 
 

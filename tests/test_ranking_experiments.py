@@ -204,6 +204,27 @@ def test_edit_counts(stimuli, cohorts, count, edits, rs):
     assert predictions.compare({"edits": table}, cohorts)["r"].tolist() == three_decimals(rs)
 
 
+@pytest.mark.parametrize(
+    ("phrase", "where"),
+    [
+        ("a young woman in front of an old man", "woman in front of man"),
+        ("an old man behind a young woman", "woman in front of man"),
+        ("a young woman under an old man", "man on woman"),
+        ("an old man on a young woman", "man on woman"),
+    ],
+)
+def test_a_fact_is_told_from_the_thing_in_front_or_on_top(phrase, where):
+    assert transformation.constituents(phrase) == {where, "young woman", "old man"}
+
+
+def test_ranks_get_a_diagonal_and_deviations_from_a_mean_get_none(cohorts):
+    ranks = ranking.mean_ranks(cohorts["2015"])
+    [diagonal] = plot.scatter(ranks, ranks, "x", "y").axes[0].lines
+    assert diagonal.get_slope() == 1
+    across, upright = plot.scatter(ranks - ranks.mean(), ranks, "x", "y").axes[0].lines
+    assert [*across.get_ydata(), *upright.get_xdata()] == [0, 0, 0, 0]
+
+
 def test_two_cohorts_on_one_task(cohorts):
     both = transformation.correspondence(*cohorts.values())
     assert (both.r.value, both.within.value) == three_decimals((0.891, 0.195))

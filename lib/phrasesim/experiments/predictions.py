@@ -9,18 +9,11 @@ import pandas as pd
 
 from phrasesim.arrays import Matrix
 from phrasesim.datasets.stimuli import in_order, paper_stimuli, phrase_pairs
-from phrasesim.errors import InputError
 from phrasesim.experiments import ranking
 from phrasesim.experiments.ranking import Refit
 from phrasesim.models import Scorer
 from phrasesim.spaces.missing import ignore_missing_words
-from phrasesim.stats import RESAMPLES, Redrawn, midranks
-from phrasesim.text.phrases import Phrase
-from phrasesim.text.spatial import read_spatial
-from phrasesim.text.tokens import tokenize
-from phrasesim.text.trees import left_branching
-
-BRACKETINGS = ("standard", "preposition left", "chain")
+from phrasesim.stats import Redrawn, midranks
 
 
 def by_item(stimuli: pd.DataFrame, values: np.ndarray) -> pd.DataFrame:
@@ -30,35 +23,20 @@ def by_item(stimuli: pd.DataFrame, values: np.ndarray) -> pd.DataFrame:
     return table[in_order(table.columns)].rename_axis(columns=None)
 
 
-def rebracket(phrase: str, bracketing: str) -> str:
-    """A scene phrase under another tree: the preposition joined leftward, or a plain chain."""
-    if bracketing not in BRACKETINGS:
-        raise InputError(f"no bracketing is named {bracketing!r}: choose from {BRACKETINGS}")
-    if bracketing == "standard" or (scene := read_spatial(phrase)) is None:
-        return phrase
-    chain = left_branching(0, len(tokenize(phrase)))
-    return Phrase(phrase, chain if bracketing == "chain" else scene.tree(attach_left=True))
-
-
 @cache
 def _paper_phrases() -> frozenset[str]:
     return frozenset(paper_stimuli()["phrase"])
 
 
-def predicted_ranks(
-    score: Scorer, stimuli: pd.DataFrame, bracketing: str = "standard"
-) -> pd.DataFrame:
+def predicted_ranks(score: Scorer, stimuli: pd.DataFrame) -> pd.DataFrame:
     """Each item's variants ranked by the model, 1 for the most similar; ties share mid-ranks.
 
     Only stimuli of your own warn of missing words. For the paper's, see `Composer.coverage`.
     """
     pairs = phrase_pairs(stimuli)
-    bases, variants = (
-        [rebracket(p, bracketing) for p in pairs[side]] for side in ("base", "variant")
-    )
     published = _paper_phrases().issuperset(stimuli["phrase"])
     with ignore_missing_words() if published else nullcontext():
-        return rank_variants(stimuli, score(bases, variants))
+        return rank_variants(stimuli, score(list(pairs["base"]), list(pairs["variant"])))
 
 
 def rank_variants(stimuli: pd.DataFrame, similarity: np.ndarray) -> pd.DataFrame:
@@ -68,17 +46,14 @@ def rank_variants(stimuli: pd.DataFrame, similarity: np.ndarray) -> pd.DataFrame
 
 
 def redrawn_r(
-    predicted: pd.DataFrame,
-    rankings: pd.DataFrame,
-    refit: Refit | None = None,
-    resamples: int = RESAMPLES,
+    predicted: pd.DataFrame, rankings: pd.DataFrame, refit: Refit | None = None
 ) -> Redrawn:
     """Pearson's r with people's item means, with participants and items redrawn together.
 
     A model that was fitted to these people needs `refit`. Subtract two for a paired difference.
     """
     people, predicted = ranking.on_shared_items(ranking.mean_ranks(rankings), predicted)
-    return ranking.resample(rankings, people, resamples).r(predicted, refit)
+    return ranking.resample(rankings, people).r(predicted, refit)
 
 
 def describe(predicted: pd.DataFrame, r: Redrawn) -> dict[str, float | str]:

@@ -177,11 +177,6 @@ def resample(
     return Resamples(table, means, times)
 
 
-def redrawn_mean(rankings: pd.DataFrame, condition: str) -> Redrawn:
-    """A condition's mean rank. Subtract two of these for a paired difference."""
-    return resample(rankings).by_condition()[condition]
-
-
 def noise_ceiling(rankings: pd.DataFrame, splits: int = 500, seed: int = 0) -> Estimate:
     """The highest r with the item means that a model could expect, given the noise in them.
 

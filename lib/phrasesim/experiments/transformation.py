@@ -9,11 +9,11 @@ import pandas as pd
 from scipy.stats import pearsonr
 
 from phrasesim.arrays import Matrix, Vector
-from phrasesim.datasets.relations import CONVERSES, same_relation
+from phrasesim.datasets.relations import CONVERSES, SPATIAL, same_relation
 from phrasesim.errors import InputError
 from phrasesim.experiments import ranking
 from phrasesim.models.scorers import pairwise
-from phrasesim.stats import Estimate, redraw
+from phrasesim.stats import RESAMPLES, Estimate, redraw
 from phrasesim.text.spatial import SpatialPhrase, Thing, read_spatial
 
 
@@ -36,12 +36,13 @@ def _reworded(scene: SpatialPhrase, relation: str) -> SpatialPhrase:
 def constituents(phrase: str, relation: str = "") -> set[str]:
     """The facts of a scene: who is where, and what each is like.
 
-    A relation and its converse say the same, so the facts use `relation` where they can, or else
-    whichever of the two sorts first.
+    A relation and its converse say the same, so the facts use `relation` where they can, and
+    otherwise always the same one of the two: "on" for "under", and "in front of" for "behind".
     """
     scene = scene_of(phrase)
-    converse = CONVERSES.get(scene.relation, scene.relation)
-    scene = _reworded(scene, relation or min(scene.relation, converse))
+    both = scene.relation, CONVERSES.get(scene.relation, scene.relation)
+    usual = min(both, key=lambda way: (SPATIAL.get(way) in ("under", "behind"), way))
+    scene = _reworded(scene, relation or usual)
     facts = {f"{scene.figure.noun} {scene.relation} {scene.ground.noun}"}
     for thing in (scene.figure, scene.ground):
         facts |= {f"{attribute} {thing.noun}" for attribute in thing.attributes}
@@ -124,13 +125,13 @@ def correspondence(first: pd.DataFrame, second: pd.DataFrame) -> Correspondence:
 
 
 def subsample_correlations(
-    first: pd.DataFrame, second: pd.DataFrame, size: int, draws: int = 2000, seed: int = 0
+    first: pd.DataFrame, second: pd.DataFrame, size: int, seed: int = 0
 ) -> Vector:
     """r between `first` and each of many groups of `size` people drawn from `second`."""
     reference, _ = ranking.on_shared_items(ranking.mean_ranks(first), ranking.mean_ranks(second))
     cube = ranking.participant_cube(second, reference)
     if not 1 <= size <= len(cube):
         raise InputError(f"a group of {size} cannot be drawn from {len(cube)} participants")
-    chosen = np.tile(np.arange(len(cube)) < size, (draws, 1))
+    chosen = np.tile(np.arange(len(cube)) < size, (RESAMPLES, 1))
     groups = np.random.default_rng(seed).permuted(chosen, axis=1)
     return ranking.agreement(reference.to_numpy().ravel(), ranking.group_means(cube, groups))

@@ -77,14 +77,14 @@ def multiply(leaves: Leaves) -> Vector:
     return stable_product(leaves.bag)
 
 
-def syntactic_sum(leaves: Leaves, squash: Callable[[Vector], Vector] = np.tanh) -> Vector:
+def syntactic_sum(leaves: Leaves) -> Vector:
     """p = tanh(x + y) at each node of the tree."""
-    return fold(leaves.tree, leaves.vectors.__getitem__, lambda x, y: squash(x + y))
+    return fold(leaves.tree, leaves.vectors.__getitem__, lambda x, y: np.tanh(x + y))
 
 
-def syntactic_product(leaves: Leaves, squash: Callable[[Vector], Vector] = np.tanh) -> Vector:
+def syntactic_product(leaves: Leaves) -> Vector:
     """p = tanh(x * y) at each node of the tree."""
-    return fold(leaves.tree, leaves.vectors.__getitem__, lambda x, y: squash(x * y))
+    return fold(leaves.tree, leaves.vectors.__getitem__, lambda x, y: np.tanh(x * y))
 
 
 COMPOSITIONS: dict[str, Composition] = {

@@ -19,6 +19,8 @@ from phrasesim.spaces.space import unit_length
 from phrasesim.text.trees import fold
 
 Layer = tuple[Matrix, Vector]
+#: Of the part of a word's matrix that lies off the diagonal, in the MV-RNN.
+RANK = 3
 
 
 def random_layers(sizes: list[int], rng: np.random.Generator) -> list[Layer]:
@@ -39,6 +41,7 @@ class RAE:
 
     layers: list[Layer]
     unit_inputs: bool = True
+    source: str | Path | None = None
 
     @classmethod
     def untrained(cls, dim: int = 100, seed: int = 0) -> Self:
@@ -99,13 +102,14 @@ class MVRNN:
     left: Matrix
     right: Matrix
     diagonal: Matrix
+    source: str | Path | None = None
 
     @classmethod
-    def untrained(cls, words: list[str], dim: int = 100, rank: int = 3, seed: int = 0) -> Self:
+    def untrained(cls, words: list[str], dim: int = 100, seed: int = 0) -> Self:
         """Random vector weights, word matrices near the identity, and parents that average them."""
         rng = np.random.default_rng(seed)
         [(weights, _)] = random_layers([2 * dim, dim], rng)
-        left, right = (rng.normal(0, 0.03, (len(words), *s)) for s in ((dim, rank), (rank, dim)))
+        left, right = (rng.normal(0, 0.03, (len(words), *s)) for s in ((dim, RANK), (RANK, dim)))
         average = np.hstack([np.eye(dim), np.eye(dim)]) / 2
         return cls(weights, average, words, left, right, np.ones((len(words), dim)))
 
@@ -149,8 +153,8 @@ def read_network(name: str | Path) -> RAE | MVRNN:
     _, stored = read_model(name, kind)
     arrays = {key: array.astype(np.float64) for key, array in stored.items()}
     if kind == "mvrnn":
-        return MVRNN(words=unpack_words(stored["words"]), **{k: arrays[k] for k in MVRNN_ARRAYS})
+        weights = {key: arrays[key] for key in MVRNN_ARRAYS}
+        return MVRNN(words=unpack_words(stored["words"]), source=name, **weights)
     depth = sum(key.startswith("encoder_bias") for key in arrays)
-    return RAE(
-        [(arrays[f"encoder_weights_{n}"], arrays[f"encoder_bias_{n}"]) for n in range(depth)]
-    )
+    layers = [(arrays[f"encoder_weights_{n}"], arrays[f"encoder_bias_{n}"]) for n in range(depth)]
+    return RAE(layers, source=name)

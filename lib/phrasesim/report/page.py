@@ -32,7 +32,6 @@ __all__ = [
     "show",
     "show_claims",
     "show_scorecard",
-    "show_verdicts",
     "switch",
     "with_interval",
     "yours_or_ours",
@@ -131,13 +130,6 @@ def show_claims(*claims: str) -> None:
     from phrasesim.report import cards
 
     embed(*cards.of_claims(claims))
-
-
-def show_verdicts(*claims: str) -> None:
-    """Like `show_claims`, but always of the run that ships with the package."""
-    from phrasesim.report import cards
-
-    embed(*cards.of_claims(claims, shipped=True))
 
 
 def show_scorecard(rows: pd.DataFrame) -> None:

@@ -9,12 +9,17 @@ import numpy as np
 from phrasesim.arrays import Matrix
 from phrasesim.datasets.stimuli import paper_stimuli
 from phrasesim.errors import InputError
-from phrasesim.experiments.predictions import BRACKETINGS, rebracket
 from phrasesim.io.models import load_network
 from phrasesim.models import Composer, Encoder, lineup
 from phrasesim.replication.materials import Materials
 from phrasesim.spaces import Space
 from phrasesim.spaces.missing import ignore_missing_words
+from phrasesim.text.phrases import Phrase
+from phrasesim.text.spatial import read_spatial
+from phrasesim.text.tokens import tokenize
+from phrasesim.text.trees import left_branching
+
+BRACKETINGS = ("standard", "preposition left", "chain")
 
 
 class Setup(NamedTuple):
@@ -32,6 +37,14 @@ CONTROLS = Setup("controls", rae="untrained")
 def headline(lineups: Lineups) -> dict[str, Encoder]:
     """The paper's models, and then the controls that have learned nothing."""
     return {**lineups[Setup()], **lineups[CONTROLS]}
+
+
+def rebracket(phrase: str, bracketing: str) -> str:
+    """A scene phrase under another tree: the preposition joined leftward, or a plain chain."""
+    if bracketing == "standard" or (scene := read_spatial(phrase)) is None:
+        return phrase
+    chain = left_branching(0, len(tokenize(phrase)))
+    return Phrase(phrase, chain if bracketing == "chain" else scene.tree(attach_left=True))
 
 
 def _encoder(model: Composer, tree: str) -> Encoder:

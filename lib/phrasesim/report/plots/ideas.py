@@ -6,14 +6,13 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Ellipse, Polygon
 
-from phrasesim.datasets.stimuli import BASE, paper_stimuli
+from phrasesim.datasets.stimuli import BASE, variants
 from phrasesim.experiments.pooling import min_pool
-from phrasesim.experiments.transformation import scene_of
 from phrasesim.report.plots.sketch import ACCENT, MUTED, SMALL, WARM, Point, Sketch
 from phrasesim.report.plots.style import CONDITION_COLORS, INK
 
-#: The paper's "a white plate on a blue pillow", which needs no hue that readers confuse.
-DRAWN_ITEM = 13
+#: One of the paper's items, which needs no hue that readers confuse.
+_PHRASES = variants("white", "plate", "on", "blue", "pillow")
 
 _PAINT = {"white": "#FFFFFF", "blue": "#4F93D2"}
 _HEIGHTS = {"plate": 3.4, "pillow": 7.2}
@@ -40,34 +39,27 @@ def _pillow(sketch: Sketch, x: float, top: float, paint: str) -> None:
 
 
 def _scene(sketch: Sketch, phrase: str, x: float, floor: float) -> None:
-    scene = scene_of(phrase)
-    from_below = [scene.ground, scene.figure]
-    if scene.relation == "under":
-        from_below.reverse()
+    _, paint1, noun1, relation, _, paint2, noun2 = phrase.split()
+    things = [(paint1, noun1), (paint2, noun2)]
     sketch.line((x - 8.8, floor + 0.3), (x + 8.8, floor + 0.3))
-    for thing in from_below:
-        floor -= _HEIGHTS[thing.noun]
-        draw = _plate if thing.noun == "plate" else _pillow
-        draw(sketch, x, floor, _PAINT[thing.attributes[0]])
+    for paint, noun in things if relation == "under" else reversed(things):
+        floor -= _HEIGHTS[noun]
+        draw = _plate if noun == "plate" else _pillow
+        draw(sketch, x, floor, _PAINT[paint])
         floor += 0.7
-
-
-def _drawn_phrases() -> dict[str, str]:
-    item = paper_stimuli().query("item == @DRAWN_ITEM")
-    return dict(zip(item["condition"], item["phrase"], strict=True))
 
 
 def scene_strip() -> Figure:
     """The base and its four variants in five equal columns, with no words."""
     sketch = Sketch(14)
-    for column, phrase in enumerate(_drawn_phrases().values()):
+    for column, phrase in enumerate(_PHRASES.values()):
         _scene(sketch, phrase, 10 + 20 * column, 13)
     return sketch.figure
 
 
 def scenes() -> Figure:
     """A base phrase and its four variants, each drawn."""
-    sketch, phrases = Sketch(56), _drawn_phrases()
+    sketch, phrases = Sketch(56), dict(_PHRASES)
     _scene(sketch, phrases[BASE], 31, 14)
     sketch.text((44, 5), "Base", ha="left", fontweight="bold")
     sketch.text((44, 10), phrases.pop(BASE), ha="left")
@@ -127,18 +119,15 @@ def twin_leak() -> Figure:
 
 def edits() -> Figure:
     """A scene as three facts, of which a variant changes some."""
-    sketch, phrases = Sketch(43), _drawn_phrases()
-    known: list[str] = []
-    for x, condition in ((20, BASE), (80, "A")):
-        scene = scene_of(phrases[condition])
-        _scene(sketch, phrases[condition], x, 14)
-        facts = [f"{scene.figure.noun} {scene.relation} {scene.ground.noun}"]
-        facts += [f"{thing.attributes[0]} {thing.noun}" for thing in (scene.figure, scene.ground)]
-        known = known or facts
-        for row, fact in enumerate(facts):
-            sketch.box((x, 22 + 8.5 * row), fact, 32, warm=fact not in known)
-    for row, fact in enumerate(facts):
-        y, kept = 22 + 8.5 * row, fact in known
+    sketch = Sketch(43)
+    _scene(sketch, _PHRASES[BASE], 20, 14)
+    _scene(sketch, _PHRASES["A"], 80, 14)
+    before = ["plate on pillow", "white plate", "blue pillow"]
+    after = ["plate on pillow", "blue plate", "white pillow"]
+    for y, old, new in zip((22, 30.5, 39), before, after, strict=True):
+        kept = old == new
+        sketch.box((20, y), old, 32)
+        sketch.box((80, y), new, 32, warm=not kept)
         sketch.arrow((37, y + 1), (63, y + 1), MUTED if kept else WARM)
         sketch.remark((50, y - 1.5), "kept" if kept else "one edit", color=MUTED if kept else WARM)
     return sketch.figure

@@ -17,7 +17,6 @@ from phrasesim.report.plots.style import (
     INK,
     MARKERS,
     SERIES_COLORS,
-    colors_of,
     legend_above,
     panels,
 )
@@ -32,7 +31,8 @@ def _looks(conditions: Iterable[str]) -> dict[str, tuple[str, str]]:
 
 
 def _bars(axes: Axes, means: pd.Series, errors: pd.Series, title: str) -> None:
-    axes.bar(means.index, means, yerr=errors, color=colors_of(means.index), ecolor=INK, capsize=3)
+    colors = [CONDITION_COLORS.get(condition, FAINT) for condition in means.index]
+    axes.bar(means.index, means, yerr=errors, color=colors, ecolor=INK, capsize=3)
     axes.set(title=title, xlabel="Condition")
 
 
@@ -46,8 +46,12 @@ def _scatter(axes: Axes, pairs: pd.DataFrame, xlabel: str, ylabel: str) -> None:
     for condition, (color, marker) in _looks(pairs["condition"].unique()).items():
         group = pairs[pairs["condition"] == condition]
         axes.scatter(group["first"], group["second"], 18, color, marker=marker, label=condition)
-    middle = pairs["first"].mean()
-    axes.axline((middle, middle), slope=1, color=FAINT, zorder=0)
+    if pairs["first"].min() < 0:  # deviations from a mean, where a diagonal would pass for a fit
+        axes.axhline(0, color=FAINT, linewidth=1, zorder=0)
+        axes.axvline(0, color=FAINT, linewidth=1, zorder=0)
+    else:
+        middle = pairs["first"].mean()
+        axes.axline((middle, middle), slope=1, color=FAINT, zorder=0)
     axes.set(xlabel=xlabel, ylabel=ylabel)
     axes.legend(
         loc="lower center", bbox_to_anchor=(0.5, 1), ncols=4, handletextpad=0, columnspacing=0.8
@@ -89,17 +93,9 @@ def model_means(
     for panel, (model, predicted) in zip(axes, predictions.items(), strict=False):
         _bars(panel, predicted.mean(), predicted.sem(), label(model))
         for (name, means), style in zip(people.items(), ("o-", "s--", "^:"), strict=False):
-            face = INK if style == "o-" else "white"
-            panel.plot(
-                means["condition"],
-                means["mean_rank"],
-                style,
-                color=INK,
-                mfc=face,
-                ms=5,
-                lw=1.2,
-                label=f"People, {name}",
-            )
+            look = {"color": INK, "mfc": INK if style == "o-" else "white", "ms": 5, "lw": 1.2}
+            panel.plot("condition", "mean_rank", style, data=means, label=f"People, {name}", **look)
+        panel.set_yticks(range(1, predicted.shape[1] + 1))
         panel.set_ylim(0 if lowest < 1 else 0.8, predicted.shape[1] + 0.1)
     for panel in axes[: len(predictions) - columns]:  # those with another below them
         panel.set_xlabel("")

@@ -31,12 +31,8 @@ class Sketch:
         axes.set_position((0, 0, 1, 1))
         axes.set_xlim(0, 100)
         axes.axis("off")
-        self.cut(height)
-
-    def cut(self, height: float) -> None:
-        """Give the sheet another height, once it is known how much was drawn."""
-        self.figure.set_size_inches(INCHES, INCHES * height / 100)
-        self.axes.set_ylim(height, 0)
+        axes.set_ylim(height, 0)
+        figure.set_size_inches(INCHES, INCHES * height / 100)
 
     def text(self, at: Point, words: str, size: float = 11.5, **style: Any) -> None:
         style = {"ha": "center", "va": "center", "color": INK} | style

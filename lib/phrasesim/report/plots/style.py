@@ -1,7 +1,5 @@
 """One look for every figure, in colours that are safe for colour-blind readers."""
 
-from collections.abc import Iterable
-
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
@@ -82,10 +80,6 @@ def panels(
     )
     plt.close(figure)
     return figure, list(axes.ravel())
-
-
-def colors_of(conditions: Iterable[str]) -> list[str]:
-    return [CONDITION_COLORS.get(condition, FAINT) for condition in conditions]
 
 
 def legend_above(figure: Figure, axes: Axes) -> None:
