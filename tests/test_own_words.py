@@ -14,7 +14,7 @@ from phrasesim.models.scorers import letter_overlap, word_overlap
 from phrasesim.spaces.missing import ignore_missing_words
 from phrasesim.text.conllu import Token
 from phrasesim.text.phrases import Phrase, bracketed, from_parse
-from phrasesim.text.trees import bracket, leaves, left_branching, right_branching, subtrees
+from phrasesim.text.trees import bracket, leaves, left_branching, right_branching
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -109,7 +109,7 @@ def test_brackets_round_words_with_punctuation():
 @pytest.mark.parametrize("branching", [left_branching, right_branching])
 def test_a_tree_deeper_than_the_stack(branching):
     tree = branching(0, 1500)
-    assert len(list(subtrees(tree))) == 1499
+    assert leaves(tree) == list(range(1500))
     [vector] = Composer(ROYAL, RAE.untrained(3))([Phrase("king " * 1500, tree)])
     assert np.isfinite(vector).all()
 

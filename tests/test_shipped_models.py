@@ -2,7 +2,6 @@
 
 import json
 
-import numpy as np
 import pytest
 
 from phrasesim import Composer, by_distance, load_space
@@ -10,7 +9,6 @@ from phrasesim.datasets.benchmarks import load_word_pairs
 from phrasesim.experiments import phrase_similarity
 from phrasesim.files import DATA
 from phrasesim.io.models import load_memory
-from phrasesim.models import DynamicDM
 from phrasesim.spaces import read_record
 from phrasesim.spaces.syntax import with_syntax
 from phrasesim.spaces.wordsim import word_similarity
@@ -60,12 +58,10 @@ def test_networks_beat_their_untrained_selves(name):
     assert errors["trained"]["relative"] < 1
 
 
-def test_dynamic_dm_vectors_have_no_zeros(ratings):
-    model = DynamicDM(load_memory(), "sum")
-    spaces = list(map(model.space, *phrase_similarity.tagged_pairs(ratings)))
-    assert all((space.matrix > 0).all() for space in spaces)
-    assert np.median([space.dim for space in spaces]) > 10
-    assert min(len(space.keys) for space in spaces) >= 3
+def test_the_four_words_of_a_pair_share_contexts_in_dm(ratings):
+    scored = phrase_similarity.score_dynamic(load_memory(), ratings)["sum", "all four"]
+    assert scored["shared"].median() > 10
+    assert ((scored["similarity"] > 0) == (scored["shared"] > 0)).all()
 
 
 def test_every_msrpc_sentence_has_a_tree_over_its_words(msrpc):

@@ -159,7 +159,8 @@ def test_typedm_keeps_its_own_weights(tmp_path):
         ["obj", "drink-v", 2],
         ["obj", "pour-v", 1],
     ]
-    assert memory.shared([memory.row("tea"), memory.row("mice")]).tolist() == [[9], [0.5]]
+    tea, mice = memory.fibres([memory.row("tea"), memory.row("mice")]).toarray()
+    assert (tea[mice > 0].tolist(), mice[mice > 0].tolist()) == ([9], [0.5])
     assert list(load_space(tmp_path / "typedm")["tea"]) == [9, 7.5]
     (tmp_path / "typedm").write_text(lines + "cat-n\tobj\n")
     with pytest.raises(PhrasesimError, match="not word, link, word, weight"):

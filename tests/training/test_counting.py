@@ -105,8 +105,8 @@ def test_distributional_memory_equals_a_plain_count(workspace, parser, text, tmp
         word: {k[1:]: c for k, c in weights.items() if k[0] == word and c > 0} for word in words
     }
 
-    entries = memory.entries("drank").set_index(["link", "coword"])["weight"]
-    assert entries.to_dict() == pytest.approx(fibres["drink-v"])
+    drink, cat, dog = memory.fibres([memory.row(w) for w in ("drank", "cat", "dog")]).toarray()
+    assert sorted(drink[drink > 0]) == pytest.approx(sorted(fibres["drink-v"].values()))
     contexts = memory.commonest_contexts()
     assert contexts["words"][0] == max(
         Counter(c for fibre in fibres.values() for c in fibre).values()
@@ -114,6 +114,4 @@ def test_distributional_memory_equals_a_plain_count(workspace, parser, text, tmp
     fixed = [fibres["cat-n"].get((link, v), 0) for link, v, _ in contexts.to_numpy()]
     assert memory.space["cat"] == pytest.approx(fixed)
     shared = [fibres["cat-n"][c] for c in fibres["cat-n"].keys() & fibres["dog-n"].keys()]
-    assert sorted(memory.shared([memory.row("cat"), memory.row("dog")])[0]) == pytest.approx(
-        sorted(shared)
-    )
+    assert sorted(cat[cat * dog > 0]) == pytest.approx(sorted(shared))

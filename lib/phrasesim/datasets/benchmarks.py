@@ -76,14 +76,14 @@ def sentence_groups(pairs: pd.DataFrame) -> Vector:
     return connected_components(links, directed=False)[1][ends[0]]
 
 
-def with_halves(pairs: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
+def with_halves(pairs: pd.DataFrame) -> pd.DataFrame:
     """Add each pair's `group`, and the group's `half`: dev or test.
 
     Splitting by rows would leave many test sentences in the development half too.
     """
     group = sentence_groups(pairs)
     count = group.max() + 1
-    is_dev = np.random.default_rng(seed).permutation(count) < count / 2
+    is_dev = np.random.default_rng(0).permutation(count) < count / 2
     return pairs.assign(group=group, half=np.where(is_dev[group], "dev", "test"))
 
 

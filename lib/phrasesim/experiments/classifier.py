@@ -144,15 +144,10 @@ def implied_confusion(truth: Vector, accuracy: float, f1: float) -> Confusion:
     return Confusion(hits, errors - misses, misses, len(truth) - errors - hits)
 
 
-def answers_at(scores: Vector, share: float) -> Vector:
-    """The answers with the threshold moved, so that the top `share` % are "paraphrase"."""
-    place = np.argsort(np.argsort(-scores, kind="stable"))
-    return (place < round(len(scores) * share / 100)).astype(int)
-
-
 def threshold_curve(truth: Vector, scores: Vector, shares: Sequence[float]) -> pd.DataFrame:
-    """share, accuracy, f1: how a classifier does as it answers "paraphrase" more often."""
-    answers = np.array([answers_at(scores, share) for share in shares])
+    """share, accuracy, f1: the scores if the top `share` % of pairs are called paraphrases."""
+    place = np.argsort(np.argsort(-scores, kind="stable"))
+    answers = np.array([place < round(len(scores) * share / 100) for share in shares], int)
     return pd.DataFrame(
         {"share": shares, "accuracy": accuracy(truth, answers), "f1": f1(truth, answers)}
     )

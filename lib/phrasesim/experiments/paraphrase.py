@@ -68,15 +68,11 @@ def prepare(pairs: pd.DataFrame, seed: int = 0) -> SentencePairs:
 
 @ignore_missing_words()
 def pair_features(encode: Encoder, task: SentencePairs) -> Blocks:
-    return features_of(*encode_pairs(encode, task.first, task.second), task)
-
-
-def features_of(first: Matrix, second: Matrix, task: SentencePairs) -> Blocks:
     """The paper's four kinds of feature, from sentence vectors brought to unit length.
 
     The first column of `other` is the cosine (eq. 20); `enc` holds the word counts (eq. 19).
     """
-    x, y = unit_length(first), unit_length(second)
+    x, y = map(unit_length, encode_pairs(encode, task.first, task.second))
     other = np.column_stack([np.vecdot(x, y), task.surface])
     x, y = x.astype(np.float32, copy=False), y.astype(np.float32, copy=False)
     if np.count_nonzero(x) < x.size / 4:

@@ -52,8 +52,8 @@ def _sparse_cosine(p: csr_array, q: csr_array) -> Vector:
 def score_dynamic(memory: DistributionalMemory, ratings: pd.DataFrame) -> Scored:
     """DM's + and x under three readings of Blacoe & Lapata's eq. 8, by (composition, reading).
 
-    The dimensions are the contexts of `all four` words, as in `DynamicDM`; of both words of `each
-    phrase`; or of `any word`. The column `shared` counts those of all four.
+    The dimensions are the contexts of `all four` words; of both words of `each phrase`; or of
+    `any word`. The column `shared` counts those of all four.
     """
     first, second = tagged_pairs(ratings)
     rows = [

@@ -2,14 +2,6 @@
 
 from phrasesim.models.composer import Composer
 from phrasesim.models.networks import MVRNN, RAE
-from phrasesim.models.scorers import DynamicDM, Encoder, Scorer, by_distance
+from phrasesim.models.scorers import Encoder, Scorer, by_distance
 
-__all__ = [
-    "MVRNN",
-    "RAE",
-    "Composer",
-    "DynamicDM",
-    "Encoder",
-    "Scorer",
-    "by_distance",
-]
+__all__ = ["MVRNN", "RAE", "Composer", "Encoder", "Scorer", "by_distance"]

@@ -3,7 +3,6 @@
 import inspect
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial, wraps
 from typing import Any
 
@@ -11,11 +10,8 @@ import numpy as np
 
 from phrasesim.arrays import Matrix, Vector, as_floats
 from phrasesim.errors import InputError
-from phrasesim.models.composer import Composer
-from phrasesim.spaces.dm import DistributionalMemory
-from phrasesim.spaces.space import Space, cosine
+from phrasesim.spaces.space import cosine
 from phrasesim.stats import tie_tolerance
-from phrasesim.text.phrases import tags_of
 from phrasesim.text.tokens import tokenize
 
 Encoder = Callable[[Sequence[str]], Matrix]
@@ -132,26 +128,3 @@ def letter_overlap(first: Sequence[str], second: Sequence[str]) -> Vector:
     """The same for single letters, where the phrases share no words."""
     bags = ([Counter("".join(tokenize(phrase))) for phrase in side] for side in (first, second))
     return np.array(list(map(_dice, *bags)))
-
-
-@dataclass(frozen=True, eq=False)
-class DynamicDM:
-    """Cosines in Distributional Memory's dynamic dimensions, which each pair chooses anew."""
-
-    memory: DistributionalMemory
-    composition: str
-
-    def space(self, first: str, second: str) -> Space:
-        """The pair's words, over the contexts that they all share."""
-        tagged = [
-            pair for p in (first, second) for pair in zip(tokenize(p), tags_of(p), strict=True)
-        ]
-        rows = sorted({row for pair in tagged if (row := self.memory.row(*pair)) is not None})
-        whole = self.memory.space
-        vectors = self.memory.shared(rows) if rows else np.zeros((0, 0))
-        return Space([whole.keys[row] for row in rows], vectors, "dm", whole.candidates)
-
-    @pairwise
-    def __call__(self, first: Sequence[str], second: Sequence[str]) -> Vector:
-        pairs = zip(first, second, strict=True)
-        return np.array([cosine(*Composer(self.space(*p), self.composition)(p)) for p in pairs])

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from phrasesim.arrays import Matrix, Vector
+from phrasesim.arrays import Vector
 from phrasesim.errors import InputError
 from phrasesim.spaces.dmfile import TupleCounts, read_counts
 from phrasesim.spaces.space import Space
@@ -33,7 +33,7 @@ def weigh(
 
 
 class DistributionalMemory:
-    """The weighted tensor, seen through fixed dimensions (`space`) or dynamic ones (`shared`).
+    """The weighted tensor, over its commonest contexts (`space`) or over all of them (`fibres`).
 
     With `weighted`, the cells of `counts` are weights already. With `ppmi`, a weight is just
     log(O / E), at least 0: the paper says only "mutual information".
@@ -60,38 +60,17 @@ class DistributionalMemory:
             raise InputError("PPMI needs counts, and this tensor holds only weights")
         return DistributionalMemory(self._counts, ppmi=True)
 
-    def _name(self, contexts: Vector) -> pd.DataFrame:
-        links, cowords = np.divmod(contexts, len(self._counts.keys))
-        return pd.DataFrame(
-            {
-                "link": [self._counts.links[link] for link in links],
-                "coword": [self._counts.keys[coword] for coword in cowords],
-            }
-        )
-
-    def _fibre(self, row: int) -> tuple[Vector, Vector]:
-        fibres = self._counts.fibres
-        cells = slice(fibres.indptr[row], fibres.indptr[row + 1])
-        contexts = fibres.indices[cells]
-        return contexts, self._weigh(fibres.data[cells], np.array(row), contexts)
-
     def row(self, word: str, tag: str = "") -> int | None:
         """A word's row, if its whole fibre is stored."""
         row, starts = self.space.row(word, tag), self._counts.fibres.indptr
         return row if row is not None and starts[row + 1] > starts[row] else None
 
-    def entries(self, word: str, tag: str = "") -> pd.DataFrame:
-        """A word's tuples, heaviest first: word, link, coword, weight."""
-        if (row := self.row(word, tag)) is None:
-            raise KeyError(f"no whole fibre is stored for {word!r}")
-        contexts, weights = self._fibre(row)
-        table = self._name(contexts).assign(weight=weights)
-        table.insert(0, "word", self._counts.keys[row])
-        return table.sort_values("weight", ascending=False, kind="stable", ignore_index=True)
-
     def commonest_contexts(self) -> pd.DataFrame:
         """The fixed dimensions, and how many distinct words each has: link, coword, words."""
-        return self._name(self._counts.contexts).assign(words=self._counts.context_sizes)
+        counts = self._counts
+        links, cowords = np.divmod(counts.contexts, len(counts.keys))
+        names = {"link": np.take(counts.links, links), "coword": np.take(counts.keys, cowords)}
+        return pd.DataFrame(names).assign(words=counts.context_sizes)
 
     def fibres(self, rows: Sequence[int | None]) -> csr_array:
         """A row for each word, over all the contexts there are. None gives an empty row."""
@@ -101,16 +80,6 @@ class DistributionalMemory:
         table.data = self._weigh(table.data, owners, table.indices)
         table.resize(len(stored) + 1, table.shape[1])
         return table[[len(stored) if row is None else stored.index(row) for row in rows]]
-
-    def shared(self, rows: Sequence[int]) -> Matrix:
-        """Vectors over the contexts that all the words have: Blacoe & Lapata, eq. 8 and 9."""
-        fibres = [self._fibre(row) for row in rows]
-        common = fibres[0][0]
-        for contexts, _ in fibres[1:]:
-            common = np.intersect1d(common, contexts, assume_unique=True)
-        return np.array(
-            [weights[np.searchsorted(contexts, common)] for contexts, weights in fibres]
-        )
 
 
 def read_memory(name: str | Path) -> DistributionalMemory:

@@ -24,9 +24,9 @@ def write_syntax(path: Path, record: Record, parsed: Mapping[str, Phrase]) -> No
     write_model(path, "syntax", record | {"counts": {"sentences": len(lines)}}, arrays)
 
 
-def with_syntax(sentences: Iterable[str], name: str | Path = "msrpc-syntax") -> list[str]:
+def with_syntax(sentences: Iterable[str]) -> list[str]:
     """The sentences, each carrying its stored tree and tags if it has any."""
-    _, arrays = read_model(name, "syntax")
+    _, arrays = read_model("msrpc-syntax", "syntax")
     lines = dict(zip(unpack_words(arrays["hashes"]), unpack_words(arrays["lines"]), strict=True))
 
     def attach(sentence: str) -> str:

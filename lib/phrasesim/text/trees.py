@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import reduce
 from itertools import accumulate, groupby
 from typing import TypeAlias, TypeVar
@@ -39,11 +39,6 @@ def fold(tree: Tree, leaf: Callable[[int], Node], combine: Callable[[Node, Node]
 
 def leaves(tree: Tree) -> list[int]:
     return fold(tree, lambda position: [position], lambda left, right: left + right)
-
-
-def subtrees(tree: Tree) -> Iterator[Tree]:
-    """Every node above the words, children before their parent."""
-    return (node for node in _bottom_up(tree) if not isinstance(node, int))
 
 
 def join(left: "Tree | None", right: "Tree | None") -> "Tree | None":
