@@ -5,17 +5,18 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 from scipy.sparse import csr_array
 from scipy.stats import chisquare, spearmanr
+from sklearn.decomposition import PCA
 
-from phrasesim import PhrasesimWarning, Space, load_space
-from phrasesim._released.blacoe import paraphrase_readings, paraphrase_tables, space_tables
+from phrasesim import load_memory, load_space
 from phrasesim.datasets import published
-from phrasesim.errors import InputError, MissingExtraError
+from phrasesim.errors import InputError
 from phrasesim.experiments import phrase_similarity, pooling
-from phrasesim.io.models import load_memory
-from phrasesim.models import RAE, DynamicDM
+from phrasesim.models import RAE
+from phrasesim.replication.blacoe.paraphrases import chi_square_kinds
 from phrasesim.report.plots import benchmarks as plot
 from phrasesim.spaces.dm import DistributionalMemory
 from phrasesim.spaces.dmfile import TupleCounts
+from phrasesim.spaces.space import cosine, unit_length
 from phrasesim.stats import redraw
 
 
@@ -65,14 +66,16 @@ def test_ppmi_is_lmi_without_the_count():
         small_memory(True).with_ppmi()
 
 
-def test_the_headline_reading_is_dynamic_dm(ratings):
-    memory, some = load_memory("checks/dm-40m"), ratings.iloc[::97]
+def test_the_headline_reading_keeps_the_contexts_of_all_four_words(ratings):
+    memory, some = load_memory("checks/dm-40m"), ratings.iloc[::397]
     scored = phrase_similarity.score_dynamic(memory, some)
-    for composition in ("sum", "product"):
-        plain = phrase_similarity.score_ratings(DynamicDM(memory, composition), some)
-        assert scored[composition, "all four"]["similarity"].tolist() == pytest.approx(
-            plain["similarity"].tolist()
-        )
+    for number, pair in enumerate(some.itertuples()):
+        words, tags = f"{pair.phrase1} {pair.phrase2}".split(), phrase_similarity.TAGS
+        fibres = memory.fibres(list(map(memory.row, words, tags[pair.phrase_type] * 2)))
+        vectors = fibres[:, np.unique(fibres.indices)].toarray()
+        a, b, c, d = vectors[:, vectors.all(axis=0)]
+        found = [scored[name, "all four"]["similarity"][number] for name in ("sum", "product")]
+        assert found == pytest.approx([cosine(a + b, c + d), cosine(a * b, c * d)])
 
 
 def test_dm_at_40_million_words_matches_a_separate_implementation(ratings):
@@ -139,7 +142,7 @@ def test_p_over_single_ratings_is_scipys(three_models):
 
 def test_each_kind_of_chi_square_is_just_significant():
     guesses = [np.zeros(1725), np.arange(1725) < 400]
-    gaps = paraphrase_readings.chi_square_kinds(guesses).set_index("test")["most"] * 17.25
+    gaps = chi_square_kinds(guesses).set_index("test")["most"] * 17.25
     right, more = 66.5 * 17.25, gaps["goodness of fit"]
     fit = chisquare([right + more, 1725 - right - more], [right, 1725 - right])
     split = chisquare([200 + gaps["McNemar's"] / 2, 200 - gaps["McNemar's"] / 2])
@@ -154,30 +157,36 @@ def test_grids_scaled_together_keep_how_close_their_matches_are():
     assert together[0].max() < together[1].min()
 
 
-def test_neighbours_say_why_a_word_has_none():
-    space = Space(["paris", "rome", "blank"], np.array([[1.0, 0], [2, 1], [0, 0]]))
-    table = space_tables.neighbours({"toy": space}, "Paris, covid? Blank Paris!", 1)
-    assert table["toy"].tolist() == ["rome", "(no vector)", "(zero vector)"]
+def test_the_pooling_figure_names_the_nodes_that_it_draws():
+    first, second = "a small dog on a brown chair", "a brown chair under a little dog"
+    space = load_space("nlm-100", words=f"{first} {second}".split())
+    distances = pooling.node_distances(space, RAE.untrained(), first, second)
+    axes = plot.pooling(distances, distances, first.split(), second.split()).axes[0]
+    rows, columns = ([t.get_text() for t in a.get_ticklabels()] for a in (axes.yaxis, axes.xaxis))
+    assert {"brown chair", "a brown chair", "on … chair"} < set(rows)
+    assert np.array_equal(distances < 1e-9, np.array(rows)[:, None] == np.array(columns))
 
 
-def test_a_students_sentences_are_matched_without_a_parser(monkeypatch):
-    def no_parser(text):
-        raise MissingExtraError(text)
-
-    monkeypatch.setattr(paraphrase_tables, "tree_of", no_parser)
-    space = Space(["a", "cat"], np.eye(2))
-    with pytest.warns(PhrasesimWarning) as caught:
-        table = paraphrase_tables.nearest_parts(space, RAE.untrained(2), "Covid, a cat!", "a cat")
-    assert "covid" in str(caught[0].message)
-    assert "no parser" in str(caught[1].message)
-    assert table.query("distance == 0")["part"].tolist() == ["a", "cat", "a cat"]
+def test_each_training_run_is_drawn_by_its_own_model_and_phrase_type():
+    table = published.table3().assign(rho=0.3, low=0.2, high=0.4)
+    runs = pd.DataFrame(
+        [("dm.rae", "n-n", 0.11), ("nlm.rae", "n-n", 0.22), ("nlm.rae.hidden", "n-n", 0.33)],
+        columns=["model", "subset", "value"],
+    )
+    figure = plot.table3(table, table.drop_duplicates("phrase_type"), runs=runs)
+    names = [label.get_text() for label in figure.axes[0].get_yticklabels()]
+    dots = [axes.lines[-1].get_xydata() for axes in figure.axes]
+    drawn = [[(x, names[round(y)]) for x, y in points] for points in dots]
+    assert drawn == [[], [(0.11, "DM RAE"), (0.22, "NLM RAE")], []]
 
 
 def test_no_two_labels_of_the_word_map_overlap():
     nlm = load_space("nlm-50")
     groups = {name: published.value(name) for name in ("possessives", "political")}
     named = [word for words in groups.values() for word in words]
-    figure = plot.word_map(space_tables.projection(nlm, [*{*nlm.keys[:500], *named}]), groups)
+    words = sorted({*nlm.keys[:500], *named})
+    x, y = PCA(2, svd_solver="full").fit_transform(unit_length(np.array([nlm[w] for w in words]))).T
+    figure = plot.word_map(pd.DataFrame({"word": words, "x": x, "y": y}), groups)
     FigureCanvasAgg(figure).draw()
     boxes = [Text.get_window_extent(text) for text in figure.axes[0].texts]
     assert [box.count_overlaps(boxes) for box in boxes] == [1] * len(named)

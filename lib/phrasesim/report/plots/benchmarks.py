@@ -11,6 +11,8 @@ from phrasesim.arrays import Matrix
 from phrasesim.datasets import published
 from phrasesim.report.labels import label
 from phrasesim.report.plots.style import FAINT, INK, MARKERS, SERIES_COLORS, legend_above, panels
+from phrasesim.text.phrases import tree_of
+from phrasesim.text.trees import fold
 
 
 def _beside_published(
@@ -25,9 +27,15 @@ def _beside_published(
 
 
 def table3(
-    table: pd.DataFrame, ceiling: pd.DataFrame, rotated: pd.DataFrame | None = None
+    table: pd.DataFrame,
+    ceiling: pd.DataFrame,
+    rotated: pd.DataFrame | None = None,
+    runs: pd.DataFrame | None = None,
 ) -> Figure:
-    """`rotated` has a column a phrase type, with the ends of a band to draw behind NLM x."""
+    """Our rho beside the published one, with a dot under its model for each of the training `runs`.
+
+    `rotated` has a column a phrase type, with the ends of a band to draw behind NLM x.
+    """
     columns = table.groupby("phrase_type")
     figure, axes = panels(1, len(columns), 4.8, sharey=True, sharex=True)
     for panel, (phrase_type, column) in zip(axes, columns, strict=True):
@@ -35,31 +43,30 @@ def table3(
         best = ceiling.set_index("phrase_type")["rho"][phrase_type]
         panel.axvline(best, color=INK, linestyle=":", label="Human ceiling")
         panel.axvline(0, color=FAINT, zorder=0)
+        rows = (column["space"] + "." + column["composition"]).tolist()
         if rotated is not None:
-            row = np.argmax((column["space"] == "nlm") & (column["composition"] == "product"))
             band: dict = {"color": SERIES_COLORS[2], "lw": 15, "alpha": 0.5, "zorder": 1}
-            panel.hlines(row, *rotated[phrase_type], label="Rotations", **band)
+            panel.hlines(
+                rows.index("nlm.product"), *rotated[phrase_type], label="Rotations", **band
+            )
+        if runs is not None:
+            dots = runs[(runs["subset"] == phrase_type) & runs["model"].isin(rows)]
+            below = [rows.index(model) + 0.33 for model in dots["model"]]
+            panel.plot(dots["value"], below, ".", color=INK, ms=5, label="Training runs")
         panel.set(title=label(str(phrase_type)), xlabel="Spearman's ρ", xlim=(-0.2, 0.7))
     legend_above(figure, axes[0])
     return figure
 
 
-def tables45(
-    table: pd.DataFrame, baselines: pd.DataFrame, metrics: Sequence[str] = ("accuracy", "f1")
-) -> Figure:
-    figure, axes = panels(1, len(metrics), 4.6, sharey=True)
-    for panel, metric in zip(axes, metrics, strict=True):
+def tables45(table: pd.DataFrame, baselines: pd.DataFrame) -> Figure:
+    figure, axes = panels(1, 2, 4.6, sharey=True)
+    for panel, metric in zip(axes, ("accuracy", "f1"), strict=True):
         _beside_published(
             panel, table, metric, f"{metric}_low", f"{metric}_high", f"paper_{metric}"
         )
         for baseline, style in zip(baselines.to_dict("records"), ":-", strict=False):
             panel.axvline(
-                baseline[metric],
-                color=INK,
-                linestyle=style,
-                linewidth=1,
-                zorder=0,
-                label=baseline["model"],
+                baseline[metric], c=INK, ls=style, lw=1, label=baseline["model"], zorder=0
             )
         panel.set_xlabel(f"{label(metric)} (%)")
     sizes = published.value("msrpc")
@@ -94,7 +101,8 @@ def threshold(curve: pd.DataFrame, cells: pd.DataFrame, at: float | None = None)
             axes.plot(cell.share, cell.paper_accuracy, "D", color=theirs, ms=9)
             name = f"{label(cell.space, cell.composition)}, published: {cell.paper_accuracy:.1f}%"
             axes.text(0.03, 0.05, name, color=theirs, transform=axes.transAxes)
-    axes.text(0.03, 0.14, f"No vectors: {height:.1f}%", color=ours, transform=axes.transAxes)
+    reading = f"No vectors, calling {at:.0f}% paraphrases: {height:.1f}%"
+    axes.text(0.03, 0.14, reading, color=ours, transform=axes.transAxes)
     return figure
 
 
@@ -136,20 +144,34 @@ def word_map(points: pd.DataFrame, groups: Mapping[str, Sequence[str]]) -> Figur
     return figure
 
 
+def _node_names(words: Sequence[str]) -> list[str]:
+    """The words, and then the phrases in the order of an RAE's nodes. Long ones are cut short."""
+    names = list(words)
+
+    def join(left: list[str], right: list[str]) -> list[str]:
+        part = left + right
+        names.append(" ".join(part) if len(part) <= 3 else f"{part[0]} … {part[-1]}")
+        return part
+
+    fold(tree_of(" ".join(words)) or 0, lambda place: [words[place]], join)
+    return names
+
+
 def pooling(
     distances: Matrix, pooled: Matrix, first: Sequence[str], second: Sequence[str]
 ) -> Figure:
-    """A matrix of node distances, and what pooling makes of it."""
-    figure, (left, right) = panels(1, 2, 4.6)
+    """The distances between the nodes above two lists of words, and what pooling makes of them."""
+    figure, (left, right) = panels(1, 2, 5.4)
+    left.get_gridspec().set_width_ratios([5, 2])  # type: ignore[union-attr]
     for panel, matrix in ((left, distances), (right, pooled)):
         cells = panel.pcolormesh(matrix, cmap="cividis", vmin=0, vmax=distances.max())
         panel.set(aspect="equal", ylim=(len(matrix), 0))
-    rows, columns = ([*words, *"·" * (len(words) - 1)] for words in (first, second))
+    rows, columns = _node_names(first), _node_names(second)
     left.set_yticks(np.arange(len(rows)) + 0.5, rows)
     left.set_xticks(np.arange(len(columns)) + 0.5, columns, rotation=90)
-    left.set(title="All nodes (· is a phrase)", xlabel="Second sentence", ylabel="First sentence")
+    left.set(title="All nodes", xlabel="Second sentence", ylabel="First sentence")
     for axis, size in zip((right.yaxis, right.xaxis), pooled.shape, strict=True):
         axis.set_ticks(np.arange(size) + 0.5, [str(number + 1) for number in range(size)])
-    right.set(title="Min-pooled", xlabel="Column of the grid", ylabel="Row of the grid")
+    right.set(title="Pooled", xlabel="Column", ylabel="Row")
     figure.colorbar(cells, ax=[left, right], label="Distance", location="bottom", shrink=0.5)
     return figure
