@@ -1,7 +1,6 @@
 """What a real class hands in: zips, pastes, copies, namesakes and other programs' exports."""
 
 import io
-import re
 import zipfile
 from pathlib import Path
 
@@ -92,11 +91,9 @@ def test_qualtrics_legacy_header(folder):
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        ("q-block-numbers.csv", r"Q2\.1 does not say which item"),
         ("limesurvey.csv", "needs one of these layouts"),
         ("ids_excel.csv", "a spreadsheet rounded the IDs"),
         ("both_tasks", r"--task \(task= in Python\)"),
-        ("q-untouched.csv", r"participant r_b, item 2.*skip_invalid=True in Python"),
         ("submissions.zip", r"student3_comment\.txt needs .*--skip-invalid"),
     ],
 )
@@ -122,7 +119,8 @@ def test_a_course_systems_zip(caplog):
     rankings = read_rankings(CASES / "submissions.zip", skip_invalid=True)
     assert rankings["participant"].unique().tolist() == ["p12e345", "pab"]
     assert len(rankings.attrs["set_aside"]) == 2
-    for name in ("(1).csv repeats", "student3_comment.txt", "student4_similarity.csv is empty"):
+    assert rankings.attrs["left_out"]["faulty files"] == 2
+    for name in ("student3_comment.txt", "student4_similarity.csv is empty"):
         assert name in caplog.text
 
 
@@ -137,9 +135,10 @@ def test_a_zip_with_whatever_students_upload(folder, caplog):
         "eve.png": b"\x89PNG",
     }
     path = folder(all_zip=zipped(files))
-    assert people(path, task="similarity", skip_invalid=True) == ["a", "ann", "cy"]
-    for name in ("bob.zip is damaged", "dee/onlinetext.html was left out", "eve.png was left out"):
-        assert name in caplog.text
+    rankings = read_rankings(path, task="similarity", survey="all", skip_invalid=True)
+    assert rankings["participant"].unique().tolist() == ["a", "ann", "cy"]
+    assert rankings.attrs["left_out"] == {"faulty files": 1, "other files": 2}
+    assert "bob.zip is damaged" in caplog.text
 
 
 def test_a_mistyped_path_is_never_skipped(tmp_path):
@@ -162,22 +161,18 @@ def test_every_sheet_is_read(caplog):
     assert not caplog.text
 
 
-def test_a_sheet_with_another_header_is_named(tmp_path, caplog):
+def test_a_sheet_with_another_header_is_refused_until_a_sheet_is_named(tmp_path):
     book = openpyxl.load_workbook(CASES / "two_sheets.xlsx")
     book["Tuesday"]["A1"] = "who"
     book.save(tmp_path / "class.xlsx")
-    assert people(tmp_path / "class.xlsx") == ["a", "b"]
-    assert "sheet Tuesday was not read" in caplog.text
+    with pytest.raises(InputError, match="Tuesday, row 2 looks like data"):
+        read_rankings(tmp_path / "class.xlsx", skip_invalid=True)
+    assert people(tmp_path / "class.xlsx/Monday") == ["a", "b"]
 
 
-def test_names_joined_across_files_are_announced(caplog):
-    assert people(CASES / "groups") == [1, 2]
-    assert re.search(r"tuesday\.csv .* joined", caplog.text)
-
-
-def test_rows_pasted_twice_count_once(caplog):
-    assert len(read_rankings(CASES / "pasted_twice.csv")) == 2 * 3 * 4
-    assert "repeats 12 of its own rows" in caplog.text
+def test_rows_pasted_twice_count_once():
+    rankings = read_rankings(CASES / "pasted_twice.csv")
+    assert (len(rankings), rankings.attrs["left_out"]) == (2 * 3 * 4, {"copied ranks": 12})
 
 
 def test_leading_zeros_part_people_in_one_file_but_not_a_resaved_copy(folder):
@@ -221,7 +216,7 @@ def test_pastes_in_one_file(root, folder):
     text = (
         f'Hi, here are "mine\n\n{answers("Ann", "p1")}\nThanks, Ann\n{old}{answers("Bo", "p2")}Bye'
     )
-    assert people(folder(a_txt=text)) == ["Ann", "Bo", "p0123456789ab"]
+    assert people(folder(a_txt=text), survey="all") == ["Ann", "Bo", "p0123456789ab"]
 
 
 def test_the_fullest_copy_of_a_run_is_kept(folder):
@@ -230,9 +225,25 @@ def test_the_fullest_copy_of_a_run_is_kept(folder):
     assert rankings["rank"].tolist() == [2, 4, 1, 3] * 3
 
 
-def test_two_runs_under_one_id_are_two_people_even_if_they_agree(folder, caplog):
-    assert people(folder(a_csv=answers("007", "p1") + answers("007", "p2"))) == ["007", "007 (2)"]
-    assert "second run" in caplog.text
+def test_two_runs_under_one_id_may_be_one_person_or_two(folder):
+    path = folder(a_csv=answers("ann", "p1") + answers("ann", "p2"))
+    with pytest.raises(InputError, match=r"--ids per-file.*--ids shared"):
+        read_rankings(path, skip_invalid=True)
+    assert people(path, ids="per-file") == ["ann", "ann (2)"]
+    assert people(path, ids="shared") == ["ann"]
+
+
+def test_copies_of_a_run_that_differ_and_are_as_late_are_refused(folder):
+    path = folder(a_csv=answers("ann", "p1"), b_csv=answers("ann", "p1", ranks=(1, 2, 3, 4)))
+    with pytest.raises(InputError, match=r"a\.csv and .*b\.csv are copies of one run"):
+        read_rankings(path)
+
+
+def test_files_that_name_no_survey_are_pooled_with_one_only_on_request(folder):
+    path = folder(a_csv=answers("ann", "p1"), b_csv=WIDE + "bo,1,1,2,3,4")
+    with pytest.raises(InputError, match=r"no stated survey .*--survey all"):
+        read_rankings(path, task="similarity")
+    assert people(path, task="similarity", survey="all") == ["ann", "bo"]
 
 
 def test_surveys_are_pooled_only_on_request(folder):

@@ -6,7 +6,6 @@ import io
 import tarfile
 from pathlib import Path
 
-import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -56,6 +55,8 @@ LAYOUTS = {
     "STS3k": ("", "{a};{b};{s}"),
     "no header, commas": ("", '"{a}",{b},{s}'),
     "other names": ("left,right,how alike", "{a},{b},{s}"),
+    "other names, with an ID": ("id,left,right,sd,mean", "{n},{a},{b},0.{n},{s}"),
+    "other names, from pandas": (",left,right,mean", "{n},{a},{b},{s}"),
     "a closing delimiter": ("", "{a};{b};{s};"),
 }
 
@@ -104,7 +105,7 @@ def test_no_pair_is_lost(name, scores):
 
 @pytest.mark.parametrize("columns", ["x,y,mean", "2,3,5", ("X", 3, "Mean"), [2, 3, 5]])
 def test_columns_by_name_or_number(write, columns):
-    path = write(laid_out("id,x,y,sd,mean", "{n},{a},{b},0.{n},{s}"))
+    path = write(laid_out("id,x,y,spread,mean", "{n},{a},{b},0.{n},{s}"))
     with pytest.raises(InputError, match="--columns"):
         read_pairs(path)
     assert rows_of(path, columns) == rows_of(pd.read_csv(path), columns) == PAIRS
@@ -117,18 +118,13 @@ def test_columns_by_name_or_number(write, columns):
         ("0,1,2", "numbers from 1"),
         ("1,1,3", "three different"),
         ("1,2,9", "no column 9"),
-        ("phrase1,phrase2,mean", "numbers in mean"),
+        ("phrase1,phrase2,mean", "no column mean"),
         ("1,3,2", "'the sea rose' is not a number"),
     ],
 )
 def test_wrong_columns(write, columns, cause):
     with pytest.raises(InputError, match=cause):
         read_pairs(write(laid_out("phrase1,phrase2,score", "{a},{b},{s}")), columns)
-
-
-def test_a_guess_about_the_columns_is_announced(write, caplog):
-    read_pairs(write(laid_out(*LAYOUTS["other names"])))
-    assert "from row 2 on, it was read as by --columns 1,2,3" in caplog.text
 
 
 def test_a_dataframe_without_names():
@@ -192,7 +188,7 @@ def test_thousands_between_commas():
         read_pairs(CASES / "thousands.csv")
 
 
-@pytest.mark.parametrize("cell", ["1,234.5", "03.Jan", "1_0", "inf", "n/a"])
+@pytest.mark.parametrize("cell", ["1,234.5", "03.Jan", "1_0", "inf", "high"])
 def test_what_is_no_number_is_named(write, cell):
     with pytest.raises(InputError, match=f"row 3: the score '{cell}' is not a number"):
         read_pairs(scored(write, 1, cell, 2))
@@ -213,16 +209,6 @@ def test_the_listed_encodings(write, encoding):
     assert rows_of(write(text.encode(encoding))) == [["Müller’s café", "“naïve”", 2], *PAIRS]
 
 
-def test_a_sheet_that_is_not_read_is_named(tmp_path, caplog):
-    book = openpyxl.Workbook()
-    for sheet in (book.active, book.create_sheet("More")):
-        for row in [["phrase1", "phrase2", "score"], *PAIRS]:
-            sheet.append(row)
-    book.save(tmp_path / "two.xlsx")
-    assert rows_of(tmp_path / "two.xlsx") == PAIRS
-    assert "sheet More was not read" in caplog.text
-
-
 def test_ratings_of_one_pair_are_redrawn_together():
     pairs = read_pairs(CASES / "per_participant.csv")
     assert pairs.groupby("group").size().tolist() == [20] * 30
@@ -230,8 +216,8 @@ def test_ratings_of_one_pair_are_redrawn_together():
 
 @pytest.mark.parametrize("columns", [None, "1,2,3"])
 def test_a_first_row_without_a_score_is_no_header(write, columns):
-    with pytest.raises(InputError, match="row 1: the score 'NA' is not a number"):
-        read_pairs(write("x;y;NA\n" + laid_out(*LAYOUTS["STS3k"])), columns)
+    pairs = read_pairs(write("x;y;NA\n" + laid_out(*LAYOUTS["STS3k"])), columns)
+    assert (len(pairs), pairs.attrs["left_out"]) == (3, {"unrated": 1})
 
 
 def test_words_of_any_script_find_their_vectors():

@@ -141,20 +141,18 @@ def test_a_faulty_trial_is_located_or_set_aside(tmp_path, row, message):
     assert len(kept.attrs["set_aside"]) == 1
 
 
-def test_a_folder_with_a_second_copy_and_litter(tmp_path, caplog):
+def test_a_folder_with_a_second_copy_and_litter(tmp_path):
     save(tmp_path / "a.csv", [HEADER, *ROWS[:8]])
     save(tmp_path / "a (1).csv", [HEADER, *ROWS[:8]], ";", "utf-16")
     save(tmp_path / "b.CSV", [HEADER, *ROWS[8:]])
     (tmp_path / ".DS_Store").write_bytes(b"\0")
     (tmp_path / "~$open.xlsx").write_bytes(b"\0")
     assert rows_of(tmp_path) == ROWS
-    assert "count once" in caplog.text
+    assert read_rankings(tmp_path).attrs["left_out"] == {"copied ranks": 8}
 
 
-def test_two_classes_that_both_count_from_one_are_different_people(caplog):
-    pooled = read_rankings(*map(cohort_path, COHORTS))
-    assert pooled["participant"].nunique() == 75
-    assert "other people" in caplog.text
+def test_two_classes_that_both_count_from_one_are_pooled_on_request():
+    assert read_rankings(*map(cohort_path, COHORTS), ids="per-file")["participant"].nunique() == 75
 
 
 def test_tasks_are_never_pooled(tmp_path):

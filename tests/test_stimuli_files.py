@@ -38,12 +38,14 @@ def test_items_keep_the_files_numbers():
         load_stimuli(pd.DataFrame([SLOTS | {"item": 4}] * 2))
 
 
-def test_case_is_kept_and_a_guessed_article_is_announced(caplog):
-    assert list(phrases(CASES / "slots_proper.csv").values()) == [
+def test_case_is_kept_and_initials_need_their_article():
+    with pytest.raises(InputError, match='row 2: type "a MRI" or "an MRI"'):
+        load_stimuli(CASES / "slots_proper.csv")
+    slots = pd.read_csv(CASES / "slots_proper.csv").replace("MRI", "an MRI")
+    assert list(phrases(slots).values()) == [
         "a French Jeep on an MRI table",
         "an unimportant man behind an 8-year-old boy",
     ]
-    assert "row 2: 'an MRI' is a guess" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ def _rankings(args: argparse.Namespace) -> None:
     from phrasesim.io.participants import read_participants
     from phrasesim.io.rankings import read_rankings
 
-    names = ("task", "survey", "skip_invalid", "stimuli", "columns")
+    names = ("task", "survey", "skip_invalid", "stimuli", "columns", "ids")
     options = {name: getattr(args, name) for name in names}
     if args.per_participant:
         print_table(read_participants(*args.paths, **options), args.format)
@@ -35,7 +35,10 @@ def _rankings(args: argparse.Namespace) -> None:
         log.warning(
             "participant %s answered by screen position in %d of %d items, and is kept", *person
         )
-    print_table(condition_means(rankings), args.format)
+    means = condition_means(rankings)
+    if left_out := rankings.attrs["left_out"]:
+        means["left_out"] = "; ".join(f"{count} {what}" for what, count in left_out.items())
+    print_table(means, args.format)
 
 
 def _survey(args: argparse.Namespace) -> None:
@@ -73,6 +76,11 @@ def add_commands(commands: Commands) -> None:
     )
     rankings.add_argument(
         "--columns", metavar="ROLE=NAME,...", help="which is participant, item, condition or rank"
+    )
+    rankings.add_argument(
+        "--ids",
+        choices=("shared", "per-file"),
+        help="whether an ID means one person in all files, or each file has its own people",
     )
     rankings.add_argument(
         "--skip-invalid", action="store_true", help="set faulty trials and files aside, by name"

@@ -94,7 +94,8 @@ def _names(file: Path) -> list[str]:
 
 def is_hidden(path: PurePath) -> bool:
     litter = ("__MACOSX", "Thumbs.db", "desktop.ini")
-    return any((part[0] == "." and part != "..") or part in litter for part in path.parts)
+    marks = (".", "~$")  # the second is Excel's lock on an open workbook
+    return any((part.startswith(marks) and part != "..") or part in litter for part in path.parts)
 
 
 def peek(stream: IO[bytes], size: int = 512) -> bytes:

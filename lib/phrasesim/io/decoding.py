@@ -1,10 +1,12 @@
 """Turns bytes into text, for every reader. chardet tells the encoding."""
 
 import io
+import sys
 import warnings
+from functools import cache
+from importlib import import_module, metadata
+from types import ModuleType
 from typing import IO
-
-import chardet
 
 from phrasesim.errors import InputError, PhrasesimWarning
 from phrasesim.io.archives import peek
@@ -16,6 +18,15 @@ FIRST_BLOCK_BYTES = 1 << 16
 _GUESSES = {"cp1252": "Windows-1252", "utf-16-le": "UTF-16", "utf-16-be": "UTF-16"}
 
 
+@cache
+def _chardet() -> ModuleType:
+    """Colab starts with an old chardet loaded, which stays in memory when pip upgrades it."""
+    if import_module("chardet").__version__ != metadata.version("chardet"):
+        for name in [name for name in sys.modules if name.partition(".")[0] == "chardet"]:
+            del sys.modules[name]
+    return import_module("chardet")
+
+
 def encoding_of(source: bytes | IO[bytes]) -> str | None:
     """The codec for all these bytes, or for a stream by its first block; None if it is not text.
 
@@ -24,7 +35,7 @@ def encoding_of(source: bytes | IO[bytes]) -> str | None:
     """
     size = len(source) + 1 if isinstance(source, bytes) else FIRST_BLOCK_BYTES
     data = source if isinstance(source, bytes) else peek(source, size + 1)
-    encoding = chardet.detect(
+    encoding = _chardet().detect(
         data.removesuffix(b"\x1a"),  # DOS ends a file with this
         include_encodings=ENCODINGS,
         max_bytes=size,

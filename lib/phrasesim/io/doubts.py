@@ -7,32 +7,53 @@ from itertools import islice
 
 import pandas as pd
 
-#: What R, pandas, a spreadsheet or a person puts for a value that is missing.
-MISSING = re.compile(r"(?i)#?n[/.]?a\.?|nan|null|none|<na>|[-?]+|#[\w/]+[!?]")
+from phrasesim.errors import InputError
 
-_ID = r"[A-Za-z\d_.:/#-]*\d[A-Za-z\d_.:/#-]*"
+MAX_PHRASE_CHARACTERS = 2_000
+
+#: What R, pandas, a spreadsheet or a person puts for a value that is missing. Na and Nan are names.
+MISSING = re.compile(r"(?i)(?!(?-i:Nan?)$)(#?n[/.]?a\.?|nan|null|none|<na>|[-–—?.]*|#[\w/]+[!?])")
+
 #: As in car-n, car_NOUN, car/NN and car.n.01.
-_TAG = re.compile(r"\w[-_/|.#:]([nvjars]|[A-Z]{1,5}\$?|noun|verb|adj|adv|nn|vb|jj)([.#]\d+)?$")
+_TAG = re.compile(
+    r"(?<=\w)[-_/|.#:](?:[nvjars]|[A-Z]{1,5}\$?|noun|verb|adj|adv|nn|vb|jj)(?:[.#]\d+)?(?!\S)"
+)
 
 log = logging.getLogger(__name__)
 
 
+class AmbiguityError(InputError):
+    """A sound file has two readings. The user must choose, so it is never set aside as faulty."""
+
+
+def are_missing(cells: pd.Series) -> pd.Series:
+    return cells.isin(list(filter(MISSING.fullmatch, cells.unique())))
+
+
 def are_ids(cells: pd.Series) -> bool:
-    return bool(cells.str.fullmatch(_ID).mean() > 0.9)
+    return bool(cells.str.fullmatch(r"[A-Za-z\d_.:/#-]*\d[A-Za-z\d_.:/#-]*").mean() > 0.9)
 
 
-def doubt_phrases(cells: pd.Series, source: object) -> None:
-    signs = {
-        "and the rest look like IDs": cells.str.fullmatch(_ID) & are_ids(cells),
-        "may mark a gap": cells.str.fullmatch(MISSING) & ~cells.str.fullmatch("(?i)null|none"),
-    }
-    for doubt, rows in signs.items():
-        for row, cell in cells[rows].head(1).items():
-            log.warning("%s, row %s: the phrase %.80r %s", source, row, cell, doubt)
+def are_gaps(phrases: pd.Series) -> pd.Series:
+    return are_missing(phrases) & ~phrases.isin(["null", "none"])
+
+
+def as_phrases(phrases: pd.Series, source: object) -> pd.Series:
+    """Where nearly all the phrases have tags, those are no words, and are taken off."""
+    for row in phrases.index[phrases.str.len() > MAX_PHRASE_CHARACTERS]:
+        limit = f"the limit of {MAX_PHRASE_CHARACTERS:,} characters"
+        raise InputError(f"{source}, row {row}: {phrases.name} is longer than {limit}")
+    bare = phrases.map(lambda phrase: _TAG.sub("", phrase))
+    return bare if (bare != phrases).mean() > 0.8 else phrases
+
+
+def tagged_word(texts: Iterable[str]) -> str | None:
+    """An example, if nearly all the words end in a tag."""
+    words = [word for text in islice(texts, 5000) for word in text.split() if word[0].isalpha()]
+    tagged = [word for word in words if _TAG.search(word)]
+    return tagged[0] if len(tagged) > 0.8 * len(words) else None
 
 
 def doubt_tags(texts: Iterable[str], source: object) -> None:
-    words = [word for text in islice(texts, 5000) for word in text.split() if word[0].isalpha()]
-    tagged = [word for word in words if _TAG.search(word)]
-    if len(tagged) > 0.8 * len(words):
-        log.warning("%s: the words end in tags, as %r does: take the tags off", source, tagged[0])
+    if word := tagged_word(texts):
+        log.warning("%s: the words end in tags, as %r does: take the tags off", source, word)

@@ -5,13 +5,14 @@ from collections import Counter, defaultdict
 import pandas as pd
 
 from phrasesim.datasets.stimuli import BASE, CONDITIONS
-from phrasesim.io.doubts import MISSING
+from phrasesim.io.doubts import are_missing
 from phrasesim.io.slots import GIVE_STIMULI
 from phrasesim.io.tables import is_rounded, map_distinct, normal_name, to_label
 
 #: Which rows are at fault, and a message whose gaps are filled from such a row.
 Check = tuple[pd.Series, str]
 
+_NOBODY = ("anon", "anonymous", "unknown", "missing")
 _WHERE = "{file}, row {row}, participant {participant}, item {item}: "
 
 
@@ -47,16 +48,19 @@ def find_faults(
 def _rank_checks(rows: pd.DataFrame, conditions: dict[str, str]) -> list[Check]:
     size = len(conditions)
     repeated = rows.duplicated(["trial", "code"])
-    merged = rows["participant"].isin(filter(is_rounded, rows["participant"][repeated].unique()))
-    gaps = ["", *filter(MISSING.fullmatch, rows["item"].unique())]
+    ranks = rows.groupby("trial")["row"].transform("size")
+    typed = rows["participant"].where(rows["run"] == "", "known by the run")
+    # People whose IDs were rounded alike show up only where everyone ranked the same items.
+    is_even = rows.groupby("participant")["item"].nunique().min() == rows["item"].nunique()
+    merged = filter(is_rounded, (typed[repeated] if is_even else typed).unique())
     return [
-        (rows["participant"] == "", "the participant is missing"),
+        (are_missing(typed) | typed.isin(_NOBODY), "the participant is missing"),
         (
-            merged & (rows["run"] == ""),
-            "a spreadsheet rounded the IDs, so that several people share this one: "
+            typed.isin(list(merged)),
+            "a spreadsheet rounded the IDs, so that several people may share this one: "
             "go back to the original file, and import its IDs as text",
         ),
-        (rows["item"].isin(gaps), "the item is missing"),
+        (are_missing(rows["item"]), "the item is missing"),
         (rows["code"] == "", "the condition is missing"),
         (~rows["code"].isin(conditions), "condition {code!r} is none of {all}"),
         (rows["written"] == "", "the rank of {condition} is missing"),
@@ -64,9 +68,14 @@ def _rank_checks(rows: pd.DataFrame, conditions: dict[str, str]) -> list[Check]:
             ~rows["rank"].isin(range(1, size + 1)),
             f"rank {{written!r}} is out of range: it must be a whole number from 1 to {size}",
         ),
+        (
+            repeated & (ranks >= 2 * size),
+            "it was ranked twice: delete one ranking, or if two people share the ID, rename one "
+            "or tell them apart as in --columns participant=section+participant",
+        ),
         (repeated, "condition {condition} is repeated"),
         (rows.duplicated(["trial", "rank"]), "rank {written} is repeated"),
-        (rows.groupby("trial")["row"].transform("size") < size, "the rank of {absent} is missing"),
+        (ranks < size, "the rank of {absent} is missing"),
     ]
 
 
@@ -75,7 +84,7 @@ def _item_checks(rows: pd.DataFrame, stimuli: pd.DataFrame | None) -> list[Check
     checks = []
     if stimuli is not None:
         items = [to_label(str(item)) for item in stimuli["item"]]
-        message = "the stimuli have no item {item}; " + GIVE_STIMULI
+        message = "the stimuli have no item {item}; name it as they do, or " + GIVE_STIMULI
         checks.append((~rows["item"].isin(items), message))
         phrases = stimuli["phrase"].map(normal_name).set_axis([items, stimuli["condition"]])
     for column in ("base", "phrase"):

@@ -1,110 +1,92 @@
 """Who is who, when answers come twice, or files use the same names."""
 
-import logging
-from collections import Counter, defaultdict
+from collections import Counter
 
 import pandas as pd
 
-from phrasesim.io.doubts import MISSING
+from phrasesim.errors import InputError
 from phrasesim.io.tables import is_rounded, map_distinct, to_label
 
 #: One person's go at the task, as far as one file shows it. Only the survey records a `run`.
 SITTING = ["file", "participant", "run"]
 
-Answers = dict[tuple[str, str], float]
-
-_COPY = "%s repeats answers from another file: handed in twice, they count once"
-_CHANGED = "two copies of a run differ: %s was left out, and the fuller or later %s was kept"
-_NAMESAKE = "%s reuses participant names with other answers: they count as other people"
-_JOINED = (
-    "%s has participant names from another file, on other items: they were joined as the same "
-    "people, so rename them if they are not"
-)
-_AGAIN = "%s has a second run under a participant's ID: each run counts as a person"
-
-log = logging.getLogger(__name__)
+#: IDs such as 1 and p01, which every group may count afresh, or such as a spreadsheet rounded.
+_REUSABLE = r"\D*\d{1,3}|.*e\+\d+"
 
 
-def participant_labels(typed: list[str], runs: list[str], file: str) -> list[str]:
+def participant_labels(typed: list[str], runs: list[str]) -> list[str]:
     """One file's IDs. 007 is 7, as a spreadsheet would make it, unless the file has both."""
-    names = sorted({name for name, run in zip(typed, runs, strict=True) if not run})
+    names = {name for name, run in zip(typed, runs, strict=True) if not run}
     ways = Counter(to_label(way) for way in {to_label(name, keep_zeros=True) for name in names})
     labels = {name: to_label(name, keep_zeros=ways[to_label(name)] > 1) for name in names}
-    first: dict[str, str] = {}
-    for name, label in labels.items():
-        if first.setdefault(label, name) != name and not label.isdecimal():
-            log.warning("%s: the IDs %r and %r were joined as one person", file, first[label], name)
-        if MISSING.fullmatch(name):
-            log.warning("%s: the ID %r counts as one person, but may mark a gap", file, name)
     return [name if run else labels[name] for name, run in zip(typed, runs, strict=True)]
 
 
 def without_copies(rows: pd.DataFrame) -> pd.DataFrame:
-    """Rows that were pasted twice count once. Of a run in several files, the fullest is kept."""
-    twice = rows.duplicated(["trial", "code", "rank"])
-    # Where the answers conflict or the ID was rounded, these may be two people: a fault.
+    """Rows that were pasted twice count once. Of a run in several files, the latest is kept."""
+    twice = rows.duplicated(["trial", "code", "rank", "cells"])
+    # Where any cell differs or the ID was rounded, these may be two people: a fault.
     conflict = rows.duplicated(["trial", "code"]) & ~twice
     rounded = map_distinct(rows["participant"], is_rounded) & (rows["run"] == "")
-    twice &= ~rows["trial"].isin(rows["trial"][conflict | rounded])
-    for file, count in rows["file"][twice].value_counts(sort=False).items():
-        log.warning("%s repeats %d of its own rows: they count once", file, count)
-    rows = rows[~twice]
+    rows = rows[~twice | rows["trial"].isin(rows["trial"][conflict | rounded])]
 
     # Correcting an answer adds to the time, so of two full copies the longer is the later.
-    copies = (
-        rows[rows["run"] != ""].groupby(["run", "file"], sort=False)["time_ms"].agg(["size", "sum"])
-    )
-    ranked = copies.sort_values(["size", "sum"], ascending=False, kind="stable").reset_index()
-    kept = ranked.drop_duplicates("run").set_index("run")["file"]
-    is_lesser = rows["file"] != rows["run"].map(kept).astype(object).fillna(rows["file"])
-    answers = pd.MultiIndex.from_frame(rows[["run", "item", "code", "rank"]])
-    lesser = rows.assign(agrees=answers.isin(answers[~is_lesser]))[is_lesser]
-    for (file, run), agrees in lesser.groupby(["file", "run"])["agrees"].all().items():
-        log.warning(_COPY % file if agrees else _CHANGED % (file, kept[run]))
-    return rows[~is_lesser]
+    runs = rows[rows["run"] != ""]
+    times = runs.groupby(["run", "file"])["time_ms"]
+    runs = runs.assign(size=times.transform("size"), time=times.transform("sum"))
+    runs = runs.sort_values(["size", "time"], ascending=False, kind="stable")
+    latest = runs.groupby("run")[["file", "size", "time"]].transform("first")
+    tied = runs[(runs["size"] == latest["size"]) & (runs["time"] == latest["time"])]
+    tied = tied.assign(kept=latest["file"]).drop_duplicates(["run", "item", "code", "rank"])
+    for kept, file in tied[tied["file"] != tied["kept"]][["kept", "file"]].to_numpy():
+        raise InputError(f"{kept} and {file} are copies of one run that differ: take one out")
+    return rows.drop(runs.index[runs["file"] != latest["file"]])
 
 
-def name_people(rows: pd.DataFrame) -> pd.DataFrame:
-    """Gives a second person of one name a number, as in "ann (2)", and marks both `shared_id`."""
-    sittings = rows[SITTING].drop_duplicates()
-    for file in sittings["file"][sittings["participant"].map(is_rounded)].unique():
-        log.warning("%s has IDs that a spreadsheet rounded", file)
-    shared = sittings["participant"][sittings["participant"].str.casefold().duplicated(keep=False)]
-    valid = rows[rows["participant"].isin(shared) & (rows["fault"] == "")]
+def name_people(rows: pd.DataFrame, ids: str | None) -> tuple[pd.DataFrame, str]:
+    """Numbers a second person of one name, as in "ann (2)", and marks both as `shared_id`.
 
-    people: dict[str, list[Answers]] = defaultdict(list)
-    numbers: dict[tuple[str, ...], int] = {}
-    notes = set()
-    for (file, name, run), own in valid.groupby(SITTING, sort=False):
-        answers = dict(zip(zip(own["item"], own["code"], strict=True), own["rank"], strict=True))
-        known = people[name.casefold()]
-        same = None if run else _same_person(answers, known)
-        if same is None:
-            if known:
-                notes.add((file, _AGAIN if run else _NAMESAKE))
-            same = len(known)
-            known.append({})
-        else:
-            notes.add((file, _COPY if answers.keys() & known[same].keys() else _JOINED))
-        known[same] |= answers
-        numbers[file, name, run] = same + 1
-    for file, message in sorted(notes):
-        log.warning(message, file)
+    The message, if any, says why they may be one person, and how to settle it.
+    """
+    rows = rows.assign(name=rows["participant"].str.casefold())
+    rows = rows[~rows["file"].isin(_copied_files(rows, ids)) | (rows["fault"] != "")]
+    valid = rows[rows["fault"] == ""]
+    sittings = valid.drop_duplicates(SITTING)
+    sittings = sittings[sittings["name"].duplicated(keep=False)]
+    answers = valid[valid["name"].isin(sittings["name"])]
+    answers = answers.drop_duplicates(["name", "item", "code", "rank"])
+    at_odds = set(answers["name"][answers.duplicated(["name", "item", "code"])])
+    in_doubt = sittings["name"].str.fullmatch(_REUSABLE) | (sittings["run"] != "")
+    is_two = sittings["name"].isin(at_odds) | (in_doubt & (ids is None)) | (ids == "per-file")
+    namesakes = sittings[is_two]
 
-    number = [numbers.get(tuple(sitting), 1) for sitting in rows[SITTING].to_numpy().tolist()]
-    names = rows["participant"].tolist()
-    several = {name for name, known in people.items() if len(known) > 1}
-    return rows.assign(
-        participant=[
-            f"{name} ({n})" if n > 1 else name for name, n in zip(names, number, strict=True)
-        ],
-        shared_id=[name.casefold() in several for name in names],
+    numbers = namesakes.set_index(SITTING).groupby("name").cumcount() + 1
+    suffixes = {sitting: f" ({n})" for sitting, n in numbers.items() if n > 1}
+    names = [key[1] + suffixes.get(tuple(key), "") for key in rows[SITTING].to_numpy().tolist()]
+    rows = rows.assign(participant=names, shared_id=rows["name"].isin(namesakes["name"]))
+    if ids == "per-file" or namesakes.empty:
+        return rows, ""
+    name = min(at_odds or namesakes["name"])
+    one, other, *_ = namesakes["file"][namesakes["name"] == name]
+    return rows, (
+        f"the participant {name} is in {one} and again in {other}"
+        f"{', with other answers' if at_odds else ''}: if these are two people, give --ids "
+        "per-file (ids= in Python); if they are one, "
+        f"{'take out the answers that are not to count' if at_odds else 'give --ids shared'}"
     )
 
 
-def _same_person(answers: Answers, known: list[Answers]) -> int | None:
-    """The first of those with this name whose answers nowhere contradict these."""
-    for number, other in enumerate(known):
-        if all(other.get(cell, rank) == rank for cell, rank in answers.items()):
-            return number
-    return None
+def _copied_files(rows: pd.DataFrame, ids: str | None) -> list[str]:
+    """Those whose every answer is in another. With IDs per file, it takes a whole group's."""
+    typed = rows[(rows["run"] == "") & (rows["fault"] == "")]
+    shared = typed["file"][typed.duplicated(["name", "item", "code", "rank"], keep=False)]
+    files = typed[typed["file"].isin(shared)].groupby("file")[["name", "item", "code", "rank"]]
+    answers = {str(file): set(own.itertuples(index=False)) for file, own in files}
+    order = sorted(answers, key=lambda file: -len(answers[file]))
+
+    def is_copy(file: str, other: str) -> bool:
+        if ids == "per-file":
+            return answers[file] == answers[other] and len({a[0] for a in answers[file]}) > 1
+        return answers[file] <= answers[other]
+
+    return [file for at, file in enumerate(order) if any(is_copy(file, o) for o in order[:at])]

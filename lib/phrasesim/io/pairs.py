@@ -2,8 +2,7 @@
 
 import logging
 import re
-from itertools import product
-from math import isnan
+from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -11,30 +10,24 @@ import pandas as pd
 from phrasesim.arrays import Vector
 from phrasesim.datasets.benchmarks import sentence_groups
 from phrasesim.errors import InputError
-from phrasesim.io.doubts import MISSING, are_ids, doubt_phrases, doubt_tags
-from phrasesim.io.roles import PAIR, Choice, Chosen, chosen_columns, described, has_roles, take
-from phrasesim.io.tables import (
-    Cells,
-    Sheet,
-    Source,
-    Table,
-    has_columns,
-    no_header,
-    open_sheets,
-    to_number,
-    to_numbers,
-    warn_of_unread,
-)
+from phrasesim.io import roles, tables
+from phrasesim.io.doubts import MISSING, are_gaps, are_ids, are_missing, as_phrases
+from phrasesim.io.roles import NAMES, NO_SCORE, PAIR, Choice, Chosen
+from phrasesim.io.tables import Cells, Sheet, Source, Table, is_number, normal_name, to_numbers
 
-FEWEST_PAIRS = 3
-
-_is_mitchell_lapata = has_columns(
-    ["type"], ["s1lemma1"], ["s1lemma2"], ["s2lemma1"], ["s2lemma2"], ["rating"]
-)
-#: Where the phrases and the score are in a file with no header, by which of its columns hold
-#: text (t) and which numbers (n). The long ones are STS-B's: genre, file, year, ID, score, pair.
-_HEADLESS = {"ttn": (1, 2, 3), "ntt": (2, 3, 1), "tttnntt": (6, 7, 5), "ttnnntt": (6, 7, 5)}
-_ADVICE = "--columns A,B,SCORE (columns= in Python)"
+#: Sets that give each word a column: Mitchell & Lapata's of 2010 and 2008, GS2011 and KS2013.
+_BY_WORD = [
+    dict(zip(PAIR, columns, strict=True))
+    for columns in (
+        ("s1lemma1+s1lemma2", "s2lemma1+s2lemma2", "rating"),
+        ("noun+verb", "landmark", "input"),
+        ("subject+verb+object", "subject+landmark+object", "input"),
+        ("subject1+verb1+object1", "subject2+verb2+object2", "score"),
+    )
+]
+_DISTANCE = re.compile("dist|dissim|diff|diverg|unrelated|unlike|apart|rank|error|abstand")
+_OTHER_ROLES = (*NAMES["participant"], *NAMES["item"], *NAMES["condition"])
+_ADVICE = "choose the columns with --columns A,B,SCORE (columns= in Python)"
 
 log = logging.getLogger(__name__)
 
@@ -42,94 +35,109 @@ log = logging.getLogger(__name__)
 def read_pairs(source: Source, columns: Choice = None) -> pd.DataFrame:
     """phrase1, phrase2, score, subset (all), and the `group` that the bootstrap redraws whole.
 
-    `columns` gives the two phrases and the score, each by its name or its number from 1.
+    `columns` gives the two phrases and the score or distance, each by its name or its number
+    from 1. `attrs["left_out"]` counts the rows that are `empty` or `unrated`.
     """
-    chosen = {role: name for role, name in chosen_columns(columns).items() if role in PAIR}
-    sheets = open_sheets(source, "pairs")
-    for read, sheet in product((_by_header, _by_number if chosen else _by_shape), sheets):
-        if taken := read(sheet, chosen):
-            break
-    else:
-        first, second, score = (chosen.get(role, role) for role in PAIR)
-        wanted = f"phrases in the columns {first} and {second}, and numbers in {score}"
-        raise no_header(sheets, wanted if chosen else f"{wanted}, or else {_ADVICE}")
-    warn_of_unread(sheets, [sheet])
+    given = roles.chosen_columns(columns)
+    kind = next((role for role in ("distance", "score", "number") if role in given), "")
+    keys = zip(PAIR, ("phrase1", "phrase2", kind), strict=True)
+    chosen = {role: given[key] for role, key in keys if key in given}
+    tests = [roles.has_roles(layout | chosen, *PAIR) for layout in ({}, *_BY_WORD)]
+    sheets, left_out = tables.open_sheets(source, "pairs"), Counter[str]()
+    named = {s.path: s.tables(lambda row: any(test(row) for test in tests)) for s in sheets}
 
-    table = Table(sheet.path, pd.DataFrame(taken))
-    scores = _scores(table, separators=",." if sheet.text else ",")
-    if len(scores) < FEWEST_PAIRS or scores.nunique() == 1:
-        raise InputError(f"{table.path} needs at least {FEWEST_PAIRS} pairs, and scores that vary")
-    phrases = {name: table.phrases(name) for name in ("phrase1", "phrase2")}
-    for cells in phrases.values():
-        doubt_phrases(cells, table.path)
-    doubt_tags(pd.concat(phrases), table.path)
-    rows = f"{len(scores):,} pairs from row {scores.index[0]} on"
-    log.info("read %s: %s (%s)", table.path, rows, described(taken))
-    pairs = pd.DataFrame(phrases | {"score": scores, "subset": "all"}).reset_index(drop=True)
-    return pairs.assign(group=_groups(pairs))
+    def find(sheet: Sheet) -> list[Table]:
+        return named[sheet.path] if any(named.values()) else sheet.tables_of(_is_data)
 
-
-def _by_header(sheet: Sheet, chosen: Chosen) -> dict[str, pd.Series] | None:
-    if table := sheet.table(has_roles(chosen, *PAIR)):
-        return take(table, chosen, *PAIR)
-    if chosen or not (table := sheet.table(_is_mitchell_lapata)):
-        return None
-    # Their verb-object phrases are stored noun first.
-    turned = table.filled("type") == "verbobjects"
-    taken = {}
-    for n in "12":
-        left, right = table.filled(f"s{n}lemma1"), table.filled(f"s{n}lemma2")
-        phrases = (left + " " + right).mask(turned, right + " " + left)
-        taken[f"phrase{n}"] = phrases.rename(f"{left.name}+{right.name}")
-    return taken | {"score": table.filled("rating")}
-
-
-def _by_number(sheet: Sheet, chosen: Chosen) -> dict[str, pd.Series] | None:
-    numbers = [int(chosen[role]) for role in PAIR if chosen.get(role, "").isdecimal()]
-    table = _headless(sheet, max(numbers), numbers[2]) if len(numbers) == len(PAIR) else None
-    return take(table, chosen, *PAIR) if table else None
-
-
-def _by_shape(sheet: Sheet, _: Chosen) -> dict[str, pd.Series] | None:
-    table = _headless(sheet, width=3)
-    filled = (
-        [cells for _, cells in table.cells.items() if cells.ne("").mean() > 0.5] if table else []
-    )
-    shape = "".join("n" if to_numbers(cells).notna().mean() > 0.5 else "t" for cells in filled)
-    if shape not in _HEADLESS:
-        return None
-    first, second, score = (filled[place - 1] for place in _HEADLESS[shape])
-    if are_ids(first) != are_ids(second):
+    found = tables.find_tables(sheets, find, "two columns of phrases and one of numbers", left_out)
+    pairs = pd.concat([_rated(table, chosen, kind, left_out) for table in found], ignore_index=True)
+    first_in = pairs.groupby(["phrase1", "phrase2"])["sheet"].transform("first")
+    for row in pairs.index[pairs["sheet"] != first_in]:
         raise InputError(
-            f"{sheet.path} has a column of IDs and only one of text: put each phrase in a column "
-            f"of its own, or choose the columns with {_ADVICE}"
+            f"{first_in[row]} and {pairs['sheet'][row]} rate the same pairs: if one corrects the "
+            f"other, {tables.ONE_SHEET}; if they are two people's ratings, put them on one sheet"
         )
-    log.warning(
-        "%s has no header that is known: from row %d on, it was read as by --columns %s,%s,%s",
-        *(sheet.path, score.index[0], first.name, second.name, score.name),
-    )
-    return {"phrase1": first, "phrase2": second, "score": score}
+    if len(pairs) < 3 or pairs["score"].nunique() == 1:
+        raise InputError(f"{found[0].path} needs at least 3 pairs, and scores that vary")
+    pairs = pairs[list(PAIR)].assign(subset="all", group=_groups(pairs))
+    pairs.attrs["left_out"] = dict(+left_out)
+    return pairs
 
 
-def _headless(sheet: Sheet, width: int, score_at: int | None = None) -> Table | None:
-    """The data begin at the first row that is wide enough and has a score, or a gap for one."""
+def _is_data(row: Cells) -> bool:
+    """Two phrases, with a score or a gap for one."""
+    texts = [cell for cell in row if re.search(r"[^\W\d]", cell) and not is_number(cell)]
+    scores = [c for c in row if c and (MISSING.fullmatch(c) or c not in texts) and c != "#"]
+    return len(row) > 2 and len(texts) >= 2 and (bool(scores) or len(texts) == 2)
 
-    def is_data(row: Cells) -> bool:
-        cells = row if score_at is None else row[score_at - 1 : score_at]
-        return len(row) >= width and any(
-            not isnan(to_number(cell)) or MISSING.fullmatch(cell) for cell in cells
+
+def _rated(table: Table, chosen: Chosen, kind: str, left_out: Counter[str]) -> pd.DataFrame:
+    """The rows that can be scored. `kind` is what the user said that the numbers are."""
+    layout = next((c for c in _BY_WORD if roles.has_roles(c, *PAIR)(table.header)), {})
+    taken = roles.take(table, layout | chosen, *PAIR, **_by_content(table, layout | chosen))
+    first, second, written = taken.values()
+    if kind not in ("score", "distance") and _DISTANCE.search(normal_name(written.name)):
+        far, near = (roles.option(role, written) for role in ("distance", "score"))
+        raise InputError(
+            f"{table.path}: {written.name!r} may be a distance: give {far} if higher means less "
+            f"alike, or {near} if it means more alike (columns= in Python)"
         )
+    if first.name == _BY_WORD[0]["phrase1"]:  # their verb-object phrases are stored noun first
+        turned = np.equal(table.texts("type"), "verbobjects")
+        first, second = (cells.mask(turned, cells.map(_backwards)) for cells in (first, second))
 
-    if sheet.first_number == 0:  # a DataFrame's names are no data, even if they are 0, 1, 2
-        sheet = Sheet(sheet.path, values=sheet.values[1:])
-    return sheet.headless(is_data)
+    is_empty = are_gaps(first) | are_gaps(second) | (first + second).isin(["nullnull", "nonenone"])
+    is_unrated = ~is_empty & are_missing(written)
+    left_out.update(empty=int(is_empty.sum()), unrated=int(is_unrated.sum()))
+    first, second, written = (cells[~is_empty & ~is_unrated] for cells in (first, second, written))
+    scores = _scores(table, written)
+    for role, cells in zip(PAIR, (first, second), strict=False):
+        if role not in chosen and are_ids(cells):
+            raise InputError(
+                f"{table.path}: column {cells.name} looks like IDs, and not phrases: put each "
+                f"phrase in a column of its own, or {_ADVICE}"
+            )
+    log.info("read %s: %s pairs (%s)", table.path, f"{len(scores):,}", roles.described(taken))
+    pairs = {"phrase1": as_phrases(first, table.path), "phrase2": as_phrases(second, table.path)}
+    sign = -1 if kind == "distance" else 1
+    return pd.DataFrame(pairs).assign(score=sign * scores, sheet=str(table.path))
 
 
-def _scores(table: Table, separators: str) -> pd.Series:
-    written = table.filled("score")
+def _backwards(phrase: str) -> str:
+    return " ".join(reversed(phrase.split()))
+
+
+def _by_content(table: Table, chosen: Chosen) -> Chosen:
+    """For roles that no name settles, the only two columns of text or the only one of numbers."""
+    unknown = [role for role in PAIR if role not in chosen and table.column(*NAMES[role]) is None]
+    texts, numbers = [], []
+    for at, (name, cells) in enumerate(table.cells.items() if unknown else (), 1):
+        filled = cells[~are_missing(cells)]
+        if NO_SCORE.search(name) or normal_name(name) in _OTHER_ROLES:
+            continue
+        if to_numbers(filled).notna().mean() > 0.5:
+            numbers += [str(at)] if name or filled.duplicated().any() else []  # or it counts rows
+        elif len(filled) > len(cells) / 2:
+            texts.append(str(at))
+    if table.header == list("1234567") and numbers[-2:] == ["4", "5"]:  # STS-B
+        texts, numbers = texts[-2:], ["5"]
+    found = dict(zip(PAIR, texts, strict=False)) if len(texts) == 2 else {}
+    found |= {"score": numbers[0]} if len(numbers) == 1 else {}
+    if set(unknown) - set(found):
+        raise InputError(
+            f"{table.path} has {len(texts)} column(s) of text and {len(numbers)} of numbers, "
+            f"among {', '.join(table.header)[:120]}: {_ADVICE}"
+        )
+    return {role: found[role] for role in unknown}
+
+
+def _scores(table: Table, written: pd.Series) -> pd.Series:
     scores = to_numbers(written)
     table.refuse(~np.isfinite(scores), lambda row: f"the score {written[row]!r} is not a number")
-    for separator in separators:
+    is_nines = scores.abs().isin([99, 999, 9999])
+    is_code = is_nines & (scores.abs() > 9 * scores[~is_nines].abs().max())
+    table.refuse(is_code, lambda row: f"if the score {written[row]} marks a gap, empty the cell")
+    for separator in ",." if table.origin[0].text else ",":
         table.refuse(
             _may_be_thousands(written, separator),
             lambda row: (

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from phrasesim.experiments.ranking import position_responders
-from phrasesim.io.rankings import checked, of_study, read_rows
+from phrasesim.io.rankings import Reading, log_reading
 from phrasesim.io.roles import Choice
 from phrasesim.io.tables import Source, integers_if_all
 
@@ -18,20 +18,21 @@ def read_participants(
     stimuli: Source | None = None,
     survey: str | None = None,
     columns: Choice = None,
+    ids: str | None = None,
 ) -> pd.DataFrame:
     """A row a person: participant, run, survey, task, items, of, minutes, flags and file.
 
     The arguments are those of `read_rankings`. Nothing is pooled here, so the files may be of
-    several tasks and surveys.
+    several tasks and surveys, and people who may share an ID are flagged.
     """
-    rows, stimuli, set_aside = read_rows(paths, stimuli, skip_invalid, columns)
-    studies = of_study(rows, task, survey).groupby(["task", "survey"])
-    everyone = [checked(study, stimuli, skip_invalid) for _, study in studies]
-    set_aside += [fault for study in everyone for fault in study["fault"].unique() if fault]
+    reading = Reading(skip_invalid, stimuli, ids)
+    studies = reading.rows(paths, task, survey, columns).groupby(["task", "survey"])
+    everyone = [reading.checked(study)[0] for _, study in studies]
+    log_reading(pd.concat(everyone))
     table = pd.concat(map(_people, everyone), ignore_index=True)
     table["participant"] = integers_if_all(table["participant"])
     table = table.sort_values(["task", "survey", "participant"], ignore_index=True)
-    table.attrs["set_aside"] = tuple(set_aside)
+    table.attrs["set_aside"] = tuple(reading.set_aside)
     return table
 
 

@@ -1,9 +1,9 @@
 """Qualtrics' export of rank-order questions: a row a response, and a column for each choice."""
 
-import logging
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 
@@ -16,28 +16,24 @@ _CHOICE_COLUMN = re.compile(r"(.+)_\d+")
 #: A numeric status is a sum of flags: 1 preview, 2 test, 8 spam and 256 synthetic among them.
 _NOT_A_PERSON = 1 | 2 | 8 | 256
 
-log = logging.getLogger(__name__)
-
 
 def is_qualtrics(header: Cells) -> bool:
     has_id = bool({"responseid", "v1"} & set(map(normal_name, header)))
     return has_id and any(map(_CHOICE_COLUMN.fullmatch, header))
 
 
-def responses(table: Table) -> Table:
+def responses(table: Table, left_out: Counter[str]) -> Table:
     """The rows of people: not the further headers, and no previews, tests or spam."""
     # The legacy export calls its own columns V1 to V10, and names them in the second row.
     labelled = zip(table.header, table.cells.iloc[0], strict=True)
     header = [label if re.fullmatch(r"V\d+", name) else name for name, label in labelled]
     rows = table.cells.iloc[1:].set_axis(header, axis=1)
     rows = rows[~rows.iloc[:, 0].str.contains("ImportId", case=False)]
-    is_person = [_is_person(status) for status in Table(table.path, rows).texts("status")]
+    is_person = [_is_person(status) for status in replace(table, cells=rows).texts("status")]
     if not any(is_person):
         raise InputError(f"{table.path} is a Qualtrics export with no responses from people")
-    if not all(is_person):
-        left_out = is_person.count(False)
-        log.warning("%s: left out %d previews, tests or spam responses", table.path, left_out)
-    return Table(table.path, rows[is_person])
+    left_out["previews, tests or spam"] += is_person.count(False)
+    return replace(table, cells=rows[is_person])
 
 
 def _is_person(status: str) -> bool:
@@ -48,7 +44,7 @@ def _is_person(status: str) -> bool:
 
 
 def choices(
-    table: Table, stimuli: pd.DataFrame, conditions: list[str]
+    table: Table, stimuli: pd.DataFrame, left_out: Counter[str]
 ) -> Iterator[tuple[int, str, str]]:
     """The place of each column that holds ranks, with its item and its condition."""
     variants = stimuli[stimuli["condition"] != BASE]
@@ -56,9 +52,9 @@ def choices(
     for item, condition, phrase in variants[["item", "condition", "phrase"]].to_numpy():
         items[str(item)][normal_name(phrase)] = condition
     phrases = {phrase for item in items.values() for phrase in item}
-    codes = {condition_code(name) for name in conditions}
+    codes = {condition_code(name) for name in variants["condition"].unique()}
 
-    labels, numbered = table.cells.iloc[0].tolist(), []
+    labels, unnamed = table.cells.iloc[0].tolist(), {}
     for question, places in _questions(table.header).items():
         endings = [_endings(labels[at]) for at in places]
         shown = [next((e for e in map(normal_name, ends) if e in phrases), "") for ends in endings]
@@ -69,20 +65,18 @@ def choices(
                 raise InputError(
                     f"{table.path}: the choices of {question} are not those of any one item"
                 )
-            item, named = fitting[0], [items[fitting[0]][phrase] for phrase in shown]
+            for at, phrase in zip(places, shown, strict=True):
+                yield at, fitting[0], items[fitting[0]][phrase]
         elif all(named) and len(places) > 1:
-            item = _item_number(question, table)
-            numbered.append(f"{question} as item {item}")
-        else:
-            if len(places) == len(conditions):
-                log.warning(
-                    "%s: %s was not read, as its choices are no stimuli", table.path, question
-                )
-            continue
-        for at, condition in zip(places, named, strict=True):
-            yield at, item, condition
-    if numbered:
-        log.warning("%s does not name the phrases: read %s, and so on", table.path, numbered[0])
+            unnamed[question] = zip(places, named, strict=True)
+        elif len(places) == len(codes):
+            left_out["questions on other phrases"] += 1
+    # Qualtrics numbers every question, so Q7 is item 7 only if the rankings are Q1, Q2 and so on.
+    is_in_step = set(unnamed) == {f"Q{n + 1}" for n in range(len(unnamed))}
+    for question, columns in unnamed.items():
+        item = re.sub(r"^[^\d]+(?=\d+$)", "", question)
+        is_item = is_in_step or not re.match(r"(?i)q(id)?\d", question)
+        yield from ((at, item if is_item else question, name) for at, name in columns)
 
 
 def _questions(header: Cells) -> dict[str, list[int]]:
@@ -99,13 +93,3 @@ def _endings(label: str) -> list[str]:
     """A label is the question, a hyphen and the choice; and either may hold hyphens too."""
     pieces = re.split("[-\u2013\u2014]", label)
     return ["-".join(pieces[start:]).strip() for start in range(len(pieces))]
-
-
-def _item_number(question: str, table: Table) -> str:
-    numbers = re.findall(r"\d+", question)
-    if len(numbers) > 1:
-        raise InputError(
-            f"{table.path}: the question {question} does not say which item it is: "
-            "name the questions after their items, as Q1, Q2 and so on"
-        )
-    return numbers[0] if numbers else question

@@ -1,13 +1,14 @@
-"""Which column plays which role. Where a second one fits, a warning names both."""
+"""Which column plays which role. Where a second one fits, the file is refused."""
 
-import logging
 import re
 from collections.abc import Mapping, Sequence
+from itertools import product
 
 import pandas as pd
 
 from phrasesim.errors import InputError
-from phrasesim.io.tables import RowTest, Table, has_columns, normal_name, to_numbers
+from phrasesim.io.doubts import AmbiguityError, are_ids, are_missing
+from phrasesim.io.tables import RowTest, Table, has_columns, keyword, normal_name, to_numbers
 
 #: What `--columns` takes: "score=mean,phrase1=2", the same as a mapping, or "A,B,SCORE".
 Choice = str | Sequence[str | int] | Mapping[str, str | int] | None
@@ -38,49 +39,59 @@ _LIKELY = {
     "participant": r"(participant|subject|student|user|person|full|your)(id|name|number|no|code)?"
     r"|e?mail(address)?",
     "rank": r".*rank.*",
-    "score": r"(?!.*(id|idx|index|year)$|(unnamed\d*|item|pair|row|no?|number|)$).*",
+    "score": r".*(score|rating|sim|related|human|gold|label|judge?ment|mean|average|avg|median"
+    r"|truth|people|response).*",
 }
-
-log = logging.getLogger(__name__)
+#: Numbers that describe a pair or its ratings, and are no rating themselves.
+NO_SCORE = re.compile(
+    r"(?i)(?<![a-z])(sd|std|stdev|se|sem|var|variance|n|num|count|freq|frequency|len|length|id"
+    r"|idx|index|unnamed|year|time|rt|simassoc)(?![a-z])"
+)
 
 
 def chosen_columns(columns: Choice) -> Chosen:
-    """The user's column for each role, by its name or by its number from 1."""
+    """The user's column for each role. In A,B,C the third is a `number`: a score or a distance."""
     if isinstance(columns, Mapping):
         columns = [f"{role}={column}" for role, column in columns.items()]
     given = columns.split(",") if isinstance(columns, str) else list(map(str, columns or ()))
-    is_in_order = len(given) == len(PAIR) and not all("=" in text for text in given)
-    parts = zip(PAIR, given, strict=True) if is_in_order else (t.partition("=")[::2] for t in given)
-    chosen = {role.strip().lower(): column.strip() for role, column in parts}
-    if len(set(chosen.values()) - {"", "0"}) < len(given) or set(chosen) - set(NAMES):
+    roles, chosen = [*NAMES, "distance"], {}
+    for at, text in enumerate(given):
+        role, _, column = (part.strip() for part in text.rpartition("="))
+        if role.lower() in roles or (len(given) == 3 and not role):
+            chosen[role.lower() or ("phrase1", "phrase2", "number")[at]] = column
+    if len(set(chosen.values()) - {"", "0"}) < len(given) or {"score", "distance"} <= set(chosen):
         raise InputError(
             "--columns (columns= in Python) takes three different names, or numbers from 1, as "
-            f"A,B,SCORE; or ROLE=COLUMN for any of {', '.join(NAMES)}; not {','.join(given)}"
+            f"A,B,SCORE; or ROLE=COLUMN for any of {', '.join(roles)}; not {','.join(given)}"
         )
     return chosen
 
 
 def has_roles(chosen: Chosen, *roles: str) -> RowTest:
     """A test for the header. A column that was chosen by its number may have any name."""
-    named = {role: [normal_name(name)] for role, name in chosen.items() if not name.isdecimal()}
-    needed = [role for role in roles if role in named or role not in chosen] or roles
-    return has_columns(*(named.get(role, NAMES[role]) for role in needed))
+    named = [part for role in roles for part in chosen.get(role, "").split("+")]
+    needed = [[normal_name(name)] for name in named if name and not name.isdecimal()]
+    needed += [list(NAMES[role]) for role in roles if role not in chosen]
+    return has_columns(*(needed or [NAMES[role] for role in roles]))
 
 
 def take(table: Table, chosen: Chosen, *roles: str, **defaults: str) -> dict[str, pd.Series]:
     """Each role's column. `defaults` are a layout's own names, which come before the usual ones."""
     taken = {role: _column(table, role, (defaults | chosen).get(role)) for role in roles}
-    free = [
-        at for at, name in enumerate(table.header) if all(name != c.name for c in taken.values())
-    ]
-    for role, cells in taken.items():
-        rivals = [repr(table.header[at]) for at in free if _fits(table, at, role, cells)]
-        if rivals and role not in chosen:
-            log.warning(
-                "%s: the %s was read from %r, but %s would fit too: choose with --columns %s=NAME",
-                *(table.path, role, cells.name, " or ".join(rivals[:5]), role),
+    free = table.cells.drop(columns=[cells.name for cells in taken.values()], errors="ignore")
+    for role, (_, other) in product(roles, free.items()):
+        if role not in chosen and _is_rival(other, role, taken):
+            raise AmbiguityError(
+                f"{table.path}: the {role} may be in {taken[role].name!r} or in {other.name!r}, "
+                f"which differ: choose with {option(role, other)} or {option(role, taken[role])} "
+                "(columns= in Python)"
             )
     return taken
+
+
+def option(role: str, column: pd.Series) -> str:
+    name = re.sub(r"\W+", "_", str(column.name)).strip("_")
+    return f"--columns {role}={name}"
 
 
 def described(taken: Mapping[str, pd.Series]) -> str:
@@ -88,6 +99,9 @@ def described(taken: Mapping[str, pd.Series]) -> str:
 
 
 def _column(table: Table, role: str, name: str | None) -> pd.Series:
+    if name and "+" in name:
+        first, rest = (_column(table, role, part) for part in name.split("+", 1))
+        return (first + " " + rest).mask(are_missing(first) | are_missing(rest), "").rename(name)
     if name and name.isdecimal() and int(name) <= len(table.header):
         return table.cells.iloc[:, int(name) - 1]
     column = table.column(*([normal_name(name)] if name else NAMES[role]))
@@ -96,10 +110,25 @@ def _column(table: Table, role: str, name: str | None) -> pd.Series:
     return column
 
 
-def _fits(table: Table, at: int, role: str, taken: pd.Series) -> bool:
-    name = normal_name(table.header[at])
-    if name not in NAMES[role] and not re.fullmatch(_LIKELY.get(role, "(?!)"), name):
+def _is_rival(other: pd.Series, role: str, taken: dict[str, pd.Series]) -> bool:
+    """Whether a second column could play the role, and would give another result."""
+    name, cells = normal_name(other.name), taken[role]
+    if name == "id" or not (name in NAMES[role] or re.fullmatch(_LIKELY.get(role, "(?!)"), name)):
         return False
-    other = table.cells.iloc[:, at]
-    is_scores = role != "score" or to_numbers(other).notna().mean() > 0.5
-    return is_scores and other.nunique() > 1 and not other.equals(taken)
+    if role == "score":
+        order, ours = to_numbers(other).rank(), to_numbers(cells).rank()
+        return order.nunique() > 1 and not order.equals(ours) and not NO_SCORE.search(other.name)
+    if role in PAIR:
+        return not are_ids(other) and not other.equals(cells)
+
+    is_filled = ~are_missing(other) & (other != "Anonymous")
+    ours, theirs = cells[is_filled].map(keyword), other[is_filled].map(keyword)
+    is_renaming = len(set(zip(ours, theirs, strict=True))) == ours.nunique() == theirs.nunique()
+    if list(ours) == list(theirs) or (is_renaming and set(ours) != set(theirs)):
+        return False
+    if role == "rank":
+        return set(theirs) <= set(ours) | set("1234")
+    # An ID may number the trials or the sittings. Else a rival must not put two ranks in one place.
+    places = pd.DataFrame(taken).drop(columns="rank", errors="ignore")[is_filled]
+    is_sound = places.assign(**{role: other}).duplicated().sum() <= places.duplicated().sum()
+    return is_sound or normal_name(cells.name) in ("id", "responseid")

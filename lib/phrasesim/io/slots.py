@@ -10,17 +10,9 @@ import pandas as pd
 from phrasesim.datasets.relations import CONVERSES
 from phrasesim.datasets.stimuli import BASE, CONDITIONS, SLOTS, from_slots
 from phrasesim.errors import InputError
-from phrasesim.io.doubts import MISSING, doubt_phrases
-from phrasesim.io.tables import (
-    Source,
-    Table,
-    has_columns,
-    keyword,
-    keywords,
-    normal_name,
-    read_table,
-    to_labels,
-)
+from phrasesim.io import tables
+from phrasesim.io.doubts import are_gaps, are_ids, are_missing, as_phrases
+from phrasesim.io.tables import ONE_SHEET, Source, Table, has_columns, keyword, normal_name
 
 GIVE_STIMULI = "give your own with --stimuli (stimuli= in Python)"
 
@@ -70,24 +62,37 @@ def condition_names(typed: Iterable[str]) -> dict[str, str]:
 
 
 def read_stimuli(path: Source) -> pd.DataFrame:
-    table = read_table(
-        path,
-        lambda row: _has_slots(row) or _has_phrases(row),
+    found = tables.find_tables(
+        tables.open_sheets(path, "stimuli"),
+        lambda sheet: sheet.tables(lambda row: _has_slots(row) or _has_phrases(row)),
         f"the columns {', '.join(SLOTS)}, or else item, condition, phrase",
-        name="stimuli",
     )
-    are_slots = _has_slots(table.header)
-    stimuli = from_slots(_slots(table)) if are_slots else _finished(table)
-    taken = ", ".join(SLOTS) if are_slots else "item, condition, phrase"
-    log.info("read %s: %d item(s) (%s)", table.path, stimuli["item"].nunique(), taken)
+    parts = [from_slots(_slots(t)) if _has_slots(t.header) else _finished(t) for t in found]
+    stimuli, where = pd.concat(parts, ignore_index=True), " and ".join(str(t.path) for t in found)
+    if stimuli.duplicated(["item", "condition"]).any():
+        raise InputError(f"{where} have the same item numbers: number them apart, or {ONE_SHEET}")
+    wanted = {BASE, *stimuli["condition"]}
+    if len(wanted) < 3:
+        raise InputError(f"{where} needs at least two conditions besides {BASE}")
+    for item, conditions in stimuli.groupby("item")["condition"]:
+        if missing := wanted - set(conditions):
+            raise InputError(f"{where}: item {item} has no phrase for condition {min(missing)}")
+    taken = ", ".join(SLOTS) if _has_slots(found[0].header) else "item, condition, phrase"
+    log.info("read %s: %d item(s) (%s)", where, stimuli["item"].nunique(), taken)
     return stimuli
 
 
+def _words(table: Table, name: str) -> pd.Series:
+    cells = table.filled(name)
+    table.refuse(are_gaps(cells), lambda row: f"the {name} {cells[row]!r} marks a gap")
+    return as_phrases(cells, table.path)
+
+
 def _slots(table: Table) -> pd.DataFrame:
-    slots = pd.DataFrame({slot: table.phrases(slot).str.rstrip(".") for slot in SLOTS})
+    slots = pd.DataFrame({slot: _words(table, slot).str.rstrip(".") for slot in SLOTS})
     if "".join(slots.to_numpy().ravel()).isupper():  # typed with the caps lock on
-        slots = slots.apply(keywords)
-    slots["preposition"] = keywords(slots["preposition"])
+        slots = slots.map(keyword)
+    slots["preposition"] = slots["preposition"].map(keyword)
     slots["converse"] = _converses(table, slots["preposition"])
     slots["bare"] = [
         _bare_nouns(listed, [slots["noun1"][row], slots["noun2"][row]], f"{table.path}, row {row}")
@@ -107,8 +112,8 @@ def _slots(table: Table) -> pd.DataFrame:
 
 
 def _converses(table: Table, prepositions: pd.Series) -> pd.Series:
-    given = keywords(pd.Series(table.texts("converse"), prepositions.index))
-    converses = given.where(given != "", prepositions.map(CONVERSES))
+    given = pd.Series(table.texts("converse"), prepositions.index).map(keyword)
+    converses = given.mask(are_gaps(given), prepositions.map(CONVERSES))
     table.refuse(
         converses.isna(),
         lambda row: (
@@ -141,15 +146,15 @@ def _with_article(adjective: str, noun: str, is_bare: bool, where: str) -> str:
         return adjective[0].lower() + adjective[1:]
     if not _READ_ALOUD.match(adjective) or not adjective.isascii():
         return adjective
-    guess = f"{'an' if _ALOUD_VOWEL.match(adjective) else 'a'} {adjective}"
-    log.warning("%s: %r is a guess; to choose the article, type it in the cell", where, guess)
-    return guess
+    if re.match("[FHLMNRSUX][A-Z]", adjective):  # a NASA flag, but an NHS flag
+        raise InputError(f'{where}: type "a {adjective}" or "an {adjective}", as it is spoken')
+    return f"{'an' if _ALOUD_VOWEL.match(adjective) else 'a'} {adjective}"
 
 
 def _items(table: Table) -> pd.Series:
     items = table.filled(*_ITEM)
-    table.refuse(items.str.fullmatch(MISSING), lambda row: f"the item {items[row]!r} marks a gap")
-    return to_labels(items)
+    table.refuse(are_missing(items), lambda row: f"the item {items[row]!r} marks a gap")
+    return tables.integers_if_all(items.map(tables.to_label))
 
 
 def _finished(table: Table) -> pd.DataFrame:
@@ -158,20 +163,13 @@ def _finished(table: Table) -> pd.DataFrame:
         {
             "item": _items(table),
             "condition": typed.map(condition_code).map(condition_names(typed)),
-            "phrase": table.phrases("phrase"),
+            "phrase": _words(table, "phrase"),
         }
     )
     table.refuse(
         stimuli.duplicated(["item", "condition"]),
         lambda row: "item {item} has condition {condition} twice".format(**stimuli.loc[row]),
     )
-    doubt_phrases(stimuli["phrase"], table.path)
-    wanted = {BASE, *stimuli["condition"]}
-    if len(wanted) < 3:
-        raise InputError(f"{table.path} needs at least two conditions besides {BASE}")
-    for item, conditions in stimuli.groupby("item")["condition"]:
-        if missing := wanted - set(conditions):
-            raise InputError(
-                f"{table.path}: item {item} has no phrase for condition {min(missing)}"
-            )
-    return stimuli.reset_index(drop=True)
+    if are_ids(stimuli["phrase"]):
+        raise InputError(f"{table.path}: the column phrase holds IDs: put the phrases there")
+    return stimuli

@@ -1,14 +1,15 @@
 """Reads a user's table, however it was saved, into cells of text that remember their row."""
 
 import json
-import logging
 import os
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, islice
+from math import isnan
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
@@ -19,13 +20,14 @@ from phrasesim.files import with_home
 from phrasesim.io.archives import is_member, is_packed, one_member
 from phrasesim.io.decoding import decode
 from phrasesim.io.delimited import DELIMITERS, split_rows
+from phrasesim.io.doubts import AmbiguityError
 from phrasesim.io.workbooks import is_document, read_workbook
 
 MAX_FILE_BYTES = 200_000_000
 MAX_ROWS = 2_000_000
 MAX_CELLS = 30_000_000
-MAX_PHRASE_CHARACTERS = 2_000
 TITLE_ROWS = 30
+ONE_SHEET = "name the one sheet to read, as in book.xlsx/Sheet1"
 
 Source: TypeAlias = str | Path | pd.DataFrame
 Cells = list[str]
@@ -34,8 +36,6 @@ RowTest = Callable[[Cells], bool]
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\x1a"))
 _MARKED_AS_TEXT = ("'=", "'+", "'-", "'@")
-
-log = logging.getLogger(__name__)
 
 
 @lru_cache(maxsize=4096)
@@ -55,7 +55,7 @@ class Table:
 
     path: Path
     cells: pd.DataFrame
-    origin: "tuple[Sheet, str] | None" = None
+    origin: "tuple[Sheet, str]"
 
     @property
     def header(self) -> Cells:
@@ -73,7 +73,7 @@ class Table:
 
     def as_typed(self) -> pd.DataFrame:
         """The cells with their own spacing and line breaks, for writing the table out again."""
-        sheet, delimiter = self.origin or (Sheet(self.path), "")
+        sheet, delimiter = self.origin
         rows = dict(
             enumerate(sheet.values or split_rows(sheet.text, delimiter), sheet.first_number)
         )
@@ -95,12 +95,6 @@ class Table:
         self.refuse(column == "", lambda row: f"{names[0]} is empty")
         return column
 
-    def phrases(self, *names: str) -> pd.Series:
-        column = self.filled(*names)
-        limit = f"{names[0]} is longer than the limit of {MAX_PHRASE_CHARACTERS:,} characters"
-        self.refuse(column.str.len() > MAX_PHRASE_CHARACTERS, lambda row: limit)
-        return column
-
     def refuse(self, bad: pd.Series, why: Callable[[int], str]) -> None:
         if bad.any():
             row = int(bad.idxmax())
@@ -119,7 +113,7 @@ class Sheet:
 
     def tables(self, is_header: RowTest) -> list[Table]:
         """What lies under the first header, and under any other that was pasted in below it."""
-        delimiter, rows = self._rows_from(is_header)
+        delimiter, _, rows = self._split_at(is_header)
         bodies: dict[tuple[str, ...], list[NumberedRow]] = {}
         names: set[str] = set()
         for number, row in rows:
@@ -128,98 +122,114 @@ class Sheet:
                 names.update(normal_name(name) for name in row)
             else:
                 body.append((number, row))
-        if bodies and not any(bodies.values()):
-            raise InputError(f"{self.path} has a header but no rows")
-        return [self._table(header, body, delimiter) for header, body in bodies.items() if body]
+        return [self._table(header, body, delimiter) for header, body in bodies.items()]
 
-    def table(self, is_header: RowTest) -> Table | None:
-        tables = self.tables(is_header)
-        if len(tables) > 1:
-            row = tables[1].cells.index[0]
-            raise InputError(f"{self.path}: row {row} lies under a second, different header")
-        return tables[0] if tables else None
-
-    def headless(self, is_data: RowTest) -> Table | None:
-        """The rows from the first that passes `is_data`, in columns numbered from 1."""
-        delimiter, rows = self._rows_from(is_data)
-        body = list(rows)
-        if not body:
-            return None
+    def tables_of(self, is_data: RowTest) -> list[Table]:
+        """The rows from the first that passes, under the header above it or else under numbers."""
+        delimiter, above, rows = self._split_at(is_data)
+        if not (body := list(rows)):
+            return []
         width = min(len(row) for _, row in body if is_data(row))
-        return self._table([str(at + 1) for at in range(width)], body, delimiter)
+        if sum(map(bool, above)) < 3 or len(above) < width - 1:
+            above = [str(at + 1) for at in range(width)]
+        return [self._table(above, [(n, row) for n, row in body if row != above], delimiter)]
 
-    def first_row(self) -> Cells:
-        return next((row for _, row in self._rows("\t")), [])
-
-    def _rows(self, delimiter: str) -> Iterator[NumberedRow]:
+    def rows(self, delimiter: str = "\t") -> Iterator[NumberedRow]:
         rows: Iterable[Sequence[Any]] = self.values or split_rows(self.text, delimiter)
         for number, row in enumerate(rows, self.first_number):
             cells = [_tidy(cell if isinstance(cell, str) else _as_text(cell)) for cell in row]
             if any(cells):
                 yield number, cells
 
-    def _rows_from(self, is_first: RowTest) -> tuple[str, Iterator[NumberedRow]]:
-        """The delimiter under which a row near the top passes the test, and the rows from there."""
+    def _split_at(self, is_first: RowTest) -> tuple[str, Cells, Iterator[NumberedRow]]:
+        """The delimiter under which an early row passes, the row above, and the rows from there."""
         for delimiter in DELIMITERS if self.text else "\t":
-            rows = self._rows(delimiter)
-            widths = []
+            rows, above = self.rows(delimiter), Cells()
             for number, row in islice(rows, TITLE_ROWS + 1):
-                widths.append(sum(map(bool, row)))
                 if is_first(row):
-                    if widths.count(widths[-1]) > 2:  # these are no titles
-                        log.warning("%s: the rows above row %d were not read", self.path, number)
-                    return delimiter, chain([(number, row)], rows)
-        return "", iter(())
+                    return delimiter, above, chain([(number, row)], rows)
+                above = row
+        return "", [], iter(())
 
     def _table(self, header: Sequence[str], body: list[NumberedRow], delimiter: str) -> Table:
-        if delimiter in "\t " and all(_has_row_name(row, header) for _, row in body):
-            log.warning("%s: the header is a cell short, as R leaves it over row names", self.path)
+        if delimiter in "\t " and body and all(_has_row_name(row, header) for _, row in body):
             header = ["", *header]
         width = len(header)
-        too_long = [(number, row) for number, row in body if any(row[width:])]
-        if too_long:
-            number, row = too_long[0]
-            fault = f"{self.path}, row {number}: {len(row)} cells in a table of {width} columns"
-            # Nobody types a tab inside a cell, so these are remarks, such as STS-B's sources.
-            if delimiter != "\t":
-                raise InputError(f"{fault}; a cell that holds the delimiter needs quotation marks")
-            log.warning("%s; the extra cells of %d row(s) were not read", fault, len(too_long))
+        for number, row in body:
+            if any(row[width:]) and not (delimiter == "\t" and _ends_in_remarks(row, width)):
+                raise InputError(
+                    f"{self.path}, row {number}: {len(row)} cells in a table of {width} columns; "
+                    "a cell that holds the delimiter needs quotation marks"
+                )
         cells = [row[:width] + [""] * (width - len(row)) for _, row in body]
-        numbers = [number for number, _ in body]
-        return Table(
-            self.path, pd.DataFrame(cells, numbers, list(header), dtype=str), (self, delimiter)
-        )
+        frame = pd.DataFrame(cells, [number for number, _ in body], list(header), dtype=str)
+        return Table(self.path, frame, (self, delimiter))
 
 
 def _has_row_name(row: Cells, header: Sequence[str]) -> bool:
-    return len(row) == len(header) + 1 and row[0].isdecimal() and to_number(row[-1]) < float("inf")
+    """R writes no heading over its row names."""
+    return len(row) == len(header) + 1 and row[0].isdecimal() and is_number(row[-1])
 
 
-def read_table(
-    path: Source, is_header: RowTest, expected: str, name: str = "the DataFrame"
-) -> Table:
-    """Read delimited text, a workbook or a DataFrame, from the first row that passes `is_header`.
+def _ends_in_remarks(row: Cells, width: int) -> bool:
+    """Text after a number, or STS-B's two sources. Other cells may come of a tab in a phrase."""
+    is_closed = is_number(row[width - 1]) or sum(map(bool, row[width:])) == 2
+    return is_closed and not any(map(is_number, row[width:]))
+
+
+def read_table(path: Source, is_header: RowTest, expected: str) -> Table:
+    """The one table in a file, from the first row that passes `is_header`.
 
     Titles above the header, blank rows and repeats of the header are skipped. `expected`
-    describes the header and `name` a DataFrame, for messages.
+    describes the header, for messages.
     """
-    sheets = open_sheets(path, name)
-    for sheet in sheets:
-        if table := sheet.table(is_header):
-            warn_of_unread(sheets, [sheet])
-            return table
-    raise no_header(sheets, expected)
+    table, *others = find_tables(open_sheets(path), lambda s: s.tables(is_header), expected)
+    if others:
+        where = f"{others[0].path}, row {others[0].cells.index[0]}"
+        raise InputError(f"{where} begins a second table: {ONE_SHEET}")
+    return table
 
 
-def no_header(sheets: list[Sheet], expected: str) -> InputError:
-    beginning = ", ".join(sheets[0].first_row())[:80]
-    return InputError(f"{sheets[0].path} needs {expected}; it begins {beginning!r}")
+def find_tables(
+    sheets: list[Sheet],
+    find: Callable[[Sheet], list[Table]],
+    expected: str,
+    left_out: Counter[str] | None = None,
+) -> list[Table]:
+    """What `find` finds on all the visible sheets, or failing that on the hidden ones."""
+    sheets = [s for at, s in enumerate(sheets) if s.values not in (t.values for t in sheets[:at])]
+    for hidden in (False, True):
+        found = [(sheet, find(sheet)) for sheet in sheets if sheet.hidden == hidden]
+        if tables := [table for _, own in found for table in own if len(table.cells)]:
+            shapes = {_shape(row) for t in tables for row in t.cells[:TITLE_ROWS].to_numpy()}
+            for sheet, own in found:
+                _refuse_unread_data(sheet, own, shapes)
+            if left_out is not None and not hidden:
+                left_out["hidden sheets"] += len(sheets) - len(found)
+            return tables
+        if any(own for _, own in found):
+            raise InputError(f"{sheets[0].path} has a header but no rows")
+    beginning = ", ".join(next(sheets[0].rows())[1])[:80]
+    raise InputError(f"{sheets[0].path} needs {expected}; it begins {beginning!r}")
 
 
-def warn_of_unread(sheets: list[Sheet], read: list[Sheet]) -> None:
-    for sheet in sheets:
-        if sheet not in read:
-            log.warning("%s was not read", sheet.path)
+def _refuse_unread_data(sheet: Sheet, tables: list[Table], shapes: set[tuple[int, int]]) -> None:
+    """Titles and notes may be passed over, but not rows like those that were read."""
+    rows = list(islice(sheet.rows(tables[0].origin[1] if tables else "\t"), TITLE_ROWS + 2))
+    if tables:
+        first = min(tables[0].cells.index, default=0)
+        rows = [(number, row) for number, row in rows if number < first][:-1]
+    for number, row in rows:
+        if _shape(row) in shapes and _shape(row)[0] > 2:
+            raise AmbiguityError(
+                f"{sheet.path}, row {number} looks like data, but has no known header above it: "
+                f"put one there, or {'delete the row' if tables else ONE_SHEET}"
+            )
+
+
+def _shape(row: Iterable[str]) -> tuple[int, int]:
+    """How many cells are filled, and how many of them with numbers."""
+    return sum(map(bool, row)), sum(map(is_number, row))
 
 
 def open_sheets(source: Source, name: str = "the DataFrame") -> list[Sheet]:
@@ -238,11 +248,14 @@ def sheets_in(path: Path, data: bytes) -> list[Sheet]:
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{path} is an old or locked Excel file: save it as .xlsx or .csv")
     if is_document(data):
-        book = read_workbook(path, data, 2 * MAX_FILE_BYTES, MAX_CELLS)
+        file, book = _workbook_of(path), read_workbook(path, data, 2 * MAX_FILE_BYTES, MAX_CELLS)
         sheets = [
-            Sheet(Path(f"{path}, {name}") if len(book) > 1 else path, values=rows, hidden=hidden)
+            Sheet(file / name if len(book) > 1 else path, values=rows, hidden=hidden)
             for hidden, name, rows in sorted(book, key=lambda sheet: sheet[0])
+            if path in (file, file / name)
         ]
+        if not sheets:
+            raise InputError(f"{file} has only the sheets {', '.join(n for _, n, _ in book)}")
     elif re.match(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:', text := decode(data, str(path)).lstrip("\ufeff")):
         sheets = [Sheet(path, values=_json_rows(path, text), first_number=0)]
     else:
@@ -251,10 +264,16 @@ def sheets_in(path: Path, data: bytes) -> list[Sheet]:
         rows = max(len(sheet.values), sheet.text.count("\n"), sheet.text.count("\r"))
         if rows > MAX_ROWS + TITLE_ROWS:
             raise InputError(f"{sheet.path} has more than the limit of {MAX_ROWS:,} rows")
-    sheets = [sheet for sheet in sheets if sheet.first_row()]
+    sheets = [sheet for sheet in sheets if any(sheet.rows())]
     if not sheets:
         raise InputError(f"{path} is empty")
     return sheets
+
+
+def _workbook_of(path: Path) -> Path:
+    """The file, if `path` names a sheet as in book.xlsx/Monday."""
+    is_sheet = path.parent.suffix.lower() in (".xlsx", ".xlsm", ".ods") and path.parent.is_file()
+    return path.parent if is_sheet else path
 
 
 def _json_rows(path: Path, text: str) -> list[list]:
@@ -285,6 +304,7 @@ def read_text(path: str | Path) -> str:
 
 def read_bytes(path: Path, unpack: bool = True) -> bytes:
     """A file's contents, or those of the one file that an archive holds or `path` names in it."""
+    path = _workbook_of(path)
     try:
         if not is_member(path):
             with path.open("rb") as file:
@@ -326,6 +346,10 @@ def to_number(cell: str) -> float:
         return float("nan")
 
 
+def is_number(cell: str) -> bool:
+    return not isnan(to_number(cell))
+
+
 def keyword(cell: str) -> str:
     """A name as typed, less its case, its width and a final full stop."""
     return unicodedata.normalize("NFKC", cell).lower().rstrip(".")
@@ -361,15 +385,6 @@ def map_distinct(cells: pd.Series, convert: Callable[[Any], Any]) -> pd.Series:
 
 def to_numbers(cells: pd.Series) -> pd.Series:
     return map_distinct(cells.astype(str), to_number).astype(float)
-
-
-def keywords(cells: pd.Series) -> pd.Series:
-    return map_distinct(cells, keyword)
-
-
-def to_labels(cells: pd.Series) -> pd.Series:
-    """Identifiers without case, as integers if all are."""
-    return integers_if_all(map_distinct(cells.astype(str), to_label))
 
 
 def integers_if_all(labels: pd.Series) -> pd.Series:

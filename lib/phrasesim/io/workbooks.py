@@ -27,7 +27,7 @@ def is_document(data: bytes) -> bool:
 def read_workbook(
     path: Path, data: bytes, max_bytes: int, max_cells: int
 ) -> list[tuple[bool, str, list[list[Any]]]]:
-    """For each sheet: whether it is hidden, what to call it, and its rows."""
+    """For each sheet: whether it is hidden, its name, and its rows."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
@@ -45,7 +45,7 @@ def read_workbook(
         for sheet in book.sheets_metadata:
             hidden = sheet.visible != SheetVisibleEnum.Visible
             rows = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-            sheets.append((hidden, f"{'hidden ' if hidden else ''}sheet {sheet.name}", rows))
+            sheets.append((hidden, sheet.name, rows))
         return sheets
     except (CalamineError, RuntimeError, *DAMAGE) as error:
         raise InputError(f"{path} is damaged, or is no workbook: save it as .csv") from error

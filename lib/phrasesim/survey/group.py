@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -47,18 +48,22 @@ def read_class(
     task: str | None = None,
     survey: str | None = None,
     stimuli: str | Path | None = None,
+    columns: str | None = None,
+    ids: str | None = None,
 ) -> Group:
     """Read a file, folder or zip, setting aside whatever is faulty.
 
     The survey's files record their phrases. For any others, `stimuli` is the file of the phrases
     that were ranked, or "paper". An item's number alone never makes it one of the paper's.
+    The other arguments are those of `read_rankings`.
     """
     if stimuli == "paper" or (stimuli is None and Path(path) in map(cohort_path, COHORTS)):
         stated = paper_stimuli()
     else:
         stated = load_stimuli(stimuli) if stimuli else None
-    rankings = read_rankings(path, task=task, survey=survey, stimuli=stated, skip_invalid=True)
-    roll = read_participants(path, task=task, survey=survey, stimuli=stated, skip_invalid=True)
+    how: dict[str, Any] = {"task": task, "survey": survey, "columns": columns, "ids": ids}
+    rankings = read_rankings(path, stimuli=stated, skip_invalid=True, **how)
+    roll = read_participants(path, stimuli=stated, skip_invalid=True, **how)
 
     items = rankings["item"].nunique()
     phrases = _recorded_phrases(rankings) if stated is None else stated
@@ -68,6 +73,7 @@ def read_class(
     readable = scenes["item"].nunique()
 
     notes = [f"Set aside: {fault}" for fault in rankings.attrs["set_aside"]]
+    notes += [f"Left out: {count} {what}." for what, count in rankings.attrs["left_out"].items()]
     if unknown := items - phrases["item"].nunique():
         notes.append(
             f"The files do not say which phrases were ranked in {unknown} item(s). Give stimuli="
