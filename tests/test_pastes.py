@@ -121,22 +121,22 @@ def test_saved_files_with_a_column_added_are_still_tables(read):
     ("name", "person"),
     [("paste-greeting.txt", "s900"), ("paste-signed.txt", "s900"), ("receipts.zip", None)],
 )
-def test_one_person_with_thirty_items(name, person, caplog):
+def test_one_person_with_thirty_items(name, person):
     [row] = read_participants(CASES / name).itertuples()
     assert row.items == 30
     if person:
         assert row.participant == person
     else:
-        assert "10-00-00.txt was left out: it is a course system's receipt" in caplog.text
+        assert read_rankings(CASES / name).attrs["left_out"]["other files"] > 0
 
 
-def test_a_receipt_in_any_language_may_hold_a_paste(tmp_path, caplog):
+def test_a_receipt_in_any_language_may_hold_a_paste(tmp_path):
     with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
         for name, field in (("a", "Geen"), ("b", ROWS.replace("\n", "<br />"))):
             text = f"Naam: {name}\nOpdracht: Enquête\n\nInzending:\n<p>{field}</p>\n\nBestanden:"
             archive.writestr(f"{name}_poging_2026-10-01-10-00-00.txt", text)
     assert len(read_rankings(tmp_path / "all.zip")) == 120
-    assert caplog.text.count("system's receipt") == 1
+    assert read_rankings(tmp_path / "all.zip").attrs["left_out"] == {"other files": 1}
 
 
 def test_linked_folders_are_read_once_and_a_broken_link_is_named(tmp_path):

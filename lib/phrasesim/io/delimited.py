@@ -37,5 +37,6 @@ def _swallows(record: list[str], lines: list[str], delimiter: str, width: int) -
     if len(lines) == 1:
         return delimiter in "\t;|" and len(record) < width == lines[0].count(delimiter) + 1
     rows = [line.split(delimiter) for line in lines if line.strip()]
-    is_scored = (any(re.fullmatch(r"\s*-?[\d.,]*\s*", cell) for cell in row) for row in rows)
+    score = r"\s*-?\d[\d.,]*\s*" + (r"|\s*" if delimiter == "\t" else "")  # SemEval's may be blank
+    is_scored = (any(re.fullmatch(score, cell) for cell in row) for row in rows)
     return min(map(len, rows)) >= max(width, 3) and all(is_scored)

@@ -12,7 +12,6 @@ from phrasesim.io.tables import is_rounded, map_distinct, normal_name, to_label
 #: Which rows are at fault, and a message whose gaps are filled from such a row.
 Check = tuple[pd.Series, str]
 
-_NOBODY = ("anon", "anonymous", "unknown", "missing")
 _WHERE = "{file}, row {row}, participant {participant}, item {item}: "
 
 
@@ -54,7 +53,7 @@ def _rank_checks(rows: pd.DataFrame, conditions: dict[str, str]) -> list[Check]:
     is_even = rows.groupby("participant")["item"].nunique().min() == rows["item"].nunique()
     merged = filter(is_rounded, (typed[repeated] if is_even else typed).unique())
     return [
-        (are_missing(typed) | typed.isin(_NOBODY), "the participant is missing"),
+        (typed == "", "the participant is missing"),
         (
             typed.isin(list(merged)),
             "a spreadsheet rounded the IDs, so that several people may share this one: "

@@ -5,6 +5,7 @@ from collections import Counter
 import pandas as pd
 
 from phrasesim.errors import InputError
+from phrasesim.io.doubts import MISSING
 from phrasesim.io.tables import is_rounded, map_distinct, to_label
 
 #: One person's go at the task, as far as one file shows it. Only the survey records a `run`.
@@ -12,6 +13,7 @@ SITTING = ["file", "participant", "run"]
 
 #: IDs such as 1 and p01, which every group may count afresh, or such as a spreadsheet rounded.
 _REUSABLE = r"\D*\d{1,3}|.*e\+\d+"
+_NOBODY = ("anon", "anonymous", "unknown", "missing")
 
 
 def participant_labels(typed: list[str], runs: list[str]) -> list[str]:
@@ -19,6 +21,7 @@ def participant_labels(typed: list[str], runs: list[str]) -> list[str]:
     names = {name for name, run in zip(typed, runs, strict=True) if not run}
     ways = Counter(to_label(way) for way in {to_label(name, keep_zeros=True) for name in names})
     labels = {name: to_label(name, keep_zeros=ways[to_label(name)] > 1) for name in names}
+    labels |= {name: "" for name in names if MISSING.fullmatch(name) or to_label(name) in _NOBODY}
     return [name if run else labels[name] for name, run in zip(typed, runs, strict=True)]
 
 

@@ -89,8 +89,9 @@ def _rated(table: Table, chosen: Chosen, kind: str, left_out: Counter[str]) -> p
     is_empty = are_gaps(first) | are_gaps(second) | (first + second).isin(["nullnull", "nonenone"])
     is_unrated = ~is_empty & are_missing(written)
     left_out.update(empty=int(is_empty.sum()), unrated=int(is_unrated.sum()))
-    first, second, written = (cells[~is_empty & ~is_unrated] for cells in (first, second, written))
-    scores = _scores(table, written)
+    kept = ~is_empty & ~is_unrated
+    first, second = (as_phrases(cells[kept], table.path) for cells in (first, second))
+    scores = _scores(table, written[kept])
     for role, cells in zip(PAIR, (first, second), strict=False):
         if role not in chosen and are_ids(cells):
             raise InputError(
@@ -98,9 +99,8 @@ def _rated(table: Table, chosen: Chosen, kind: str, left_out: Counter[str]) -> p
                 f"phrase in a column of its own, or {_ADVICE}"
             )
     log.info("read %s: %s pairs (%s)", table.path, f"{len(scores):,}", roles.described(taken))
-    pairs = {"phrase1": as_phrases(first, table.path), "phrase2": as_phrases(second, table.path)}
-    sign = -1 if kind == "distance" else 1
-    return pd.DataFrame(pairs).assign(score=sign * scores, sheet=str(table.path))
+    pairs = {"phrase1": first, "phrase2": second, "sheet": str(table.path)}
+    return pd.DataFrame(pairs).assign(score=-scores if kind == "distance" else scores)
 
 
 def _backwards(phrase: str) -> str:
