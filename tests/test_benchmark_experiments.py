@@ -1,8 +1,10 @@
 from dataclasses import replace
 
+import nbformat
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import cdist
 from scipy.stats import binomtest, chi2_contingency, spearmanr
 from sklearn.metrics import confusion_matrix
 
@@ -203,3 +205,21 @@ def test_only_other_is_scaled_unless_shrinking_is_asked_for(toy):
     assert published["other"][train, 0].std() == pytest.approx(1)
     shrunk = paraphrase.scaled(blocks, blocks, train, shrink=True)
     assert shrunk["con"][train].var(axis=0).sum() == pytest.approx(0.01, rel=1e-3)
+
+
+def test_chapter_5s_language_model_sorts_the_nouns_for_every_seed_that_it_names(root):
+    cells = nbformat.read(root / "chapters/05-spaces.ipynb", 4).cells
+    code = [c.source for c in cells if "language = [" in c.source or "def train_nlm" in c.source]
+    names = {"np": np}
+    exec("\n".join(code), names)
+    nouns = [*names["animals"], *names["people"], *names["drinks"]]
+    rows, kind = list(map(names["vocabulary"].index, nouns)), np.arange(9) // 3
+
+    def is_sorted(vectors):
+        distances, same = cdist(vectors[rows], vectors[rows]), kind[:, None] == kind
+        return distances[same].max() < distances[~same].min()
+
+    for seed in range(20):
+        before, after, losses = names["train_nlm"](seed)
+        assert (is_sorted(before), is_sorted(after)) == (False, True), seed
+        assert np.mean(losses[-100:]) == pytest.approx(3 / 13, abs=0.03)

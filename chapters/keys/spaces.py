@@ -29,9 +29,6 @@ KEYS = {
     "spaces-compute": Answer(
         0.693, "Find the expected count first, and use the natural logarithm."
     ),
-    "spaces-criticise": Answer(
-        "a", "Which benchmark had a say in the settings?"
-    ),
     "spaces-window": Function(
         _neighbours_counted,
         _sentences,
