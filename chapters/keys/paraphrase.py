@@ -21,17 +21,11 @@ def _answers(rng: np.random.Generator) -> Iterator[tuple[Vector, ...]]:
 
 
 KEYS = {
-    "paraphrase-predict": Answer(
-        80.0, "Recall is 1. What is precision?", tolerance=0.05, percent=True
-    ),
     "paraphrase-compute": Answer(
         4, "Take the lesser count of each word, and add them up."
     ),
-    "paraphrase-criticise": Answer(
-        "c", "What does the classifier score with no vectors?"
-    ),
     "paraphrase-half": Answer(
-        66.7, "Count TP, FP and FN for 100 pairs.", tolerance=0.4
+        66.7, "Count TP, FP and FN for 100 pairs.", tolerance=0.4, percent=True
     ),
     "paraphrase-disagree": Function(
         _disagreements,
