@@ -58,9 +58,11 @@ def table3(
     return figure
 
 
-def tables45(table: pd.DataFrame, baselines: pd.DataFrame) -> Figure:
-    figure, axes = panels(1, 2, 4.6, sharey=True)
-    for panel, metric in zip(axes, ("accuracy", "f1"), strict=True):
+def tables45(
+    table: pd.DataFrame, baselines: pd.DataFrame, metrics: Sequence[str] = ("accuracy", "f1")
+) -> Figure:
+    figure, axes = panels(1, len(metrics), 4.6, sharey=True)
+    for panel, metric in zip(axes, metrics, strict=True):
         _beside_published(
             panel, table, metric, f"{metric}_low", f"{metric}_high", f"paper_{metric}"
         )
