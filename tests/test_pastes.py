@@ -40,6 +40,8 @@ MESSAGES = {
     "quoted": lambda text: "Ann wrote:\n" + textwrap.indent(wrapped(text, 76), "> "),
     "spaces for line breaks": lambda text: text.replace("\n", " "),
     "no line breaks": lambda text: text.replace("\n", ""),
+    "quoting the last line": lambda text: f'It ends in "END OF PHRASESIM":\n{text}',
+    "quoting both ends": lambda text: f"{text}\nIs BEGIN PHRASESIM 3 to END OF PHRASESIM all?",
     "double spaced": lambda text: text.replace("\n", "\r\n\r\n"),
 }
 

@@ -268,33 +268,162 @@ def test_a_double_tap_counts_once_and_finish_can_be_undone(visit, stimuli, tmp_p
     assert page.locator("#status").inner_text() == "4 of 4 ranked"
 
 
-def test_the_next_person_at_a_computer_starts_afresh(visit, survey, tmp_path):
-    page = visit(survey(ask_id=True))
-    page.get_by_label("Your ID").fill("first-123")
+def return_code(page):
+    return page.locator("#leaving .return-code").inner_text()
+
+
+def carry_on(page, key):
+    page.get_by_label("To carry on").fill(key)
+    press(page, "Find my answers")
+
+
+def stored(page):
+    return page.evaluate("JSON.stringify(localStorage)")
+
+
+def assert_no_button_opens_a_run(page, *secrets):
+    """Not even a hidden part of the page holds a secret, before or after any one button."""
+    assert heading(page) == "Are you new here?"
+    names = page.locator("button:visible").all_inner_texts()
+    assert names == ["Start as a new person", "Find my answers"]
+    for name in reversed(names):
+        press(page, name)
+        assert not page.locator("#trial:visible, #end:visible").count()
+        everything = page.url + page.locator("main").text_content()
+        assert not [secret for secret in secrets if secret in everything]
+
+
+def begin_as(page, way, name):
+    if way == "typed":
+        page.get_by_label("Your ID").fill(name)
+    press(page, "I agree", "Start")
+
+
+@pytest.mark.parametrize("way", ["typed", "linked", "anonymous"])
+@pytest.mark.parametrize("items", [1, 2], ids=["unfinished", "finished"])
+def test_an_unsaved_run_waits_for_its_owner_alone(way, items, visit, survey, tmp_path):
+    address = survey(ask_id=way == "typed")
+    first, second = (address + f"?id={name}" * (way == "linked") for name in ("ann-1", "bob-2"))
+    page = visit(first)
+    begin_as(page, way, "ann-1")
+    rank(page, items)
+    code = return_code(page)
+    page.goto("about:blank")
+    page.go_back()
+    assert_no_button_opens_a_run(page, "ann-1", code)
+    page.reload()
+    carry_on(page, "bob-2")
+    assert "No answers here" in page.locator("#no-match").inner_text()
+    assert_no_button_opens_a_run(page, "ann-1", code)
+
+    page.goto(second)
+    if way != "linked":
+        press(page, "new person")
+    begin_as(page, way, "bob-2")
+    rank(page, 2)
+    theirs = saved_rows(page, tmp_path)[0]
+
+    page.goto(first)
+    if way == "linked":
+        press(page, "Continue")
+    else:
+        carry_on(page, " Ann-1" if way == "typed" else code.lower())
+    assert theirs["run"] not in stored(page)
+    rank(page, 2 - items)
+    rows = saved_rows(page, tmp_path)
+    assert len(rows) == 8
+    assert rows[0]["run"] != theirs["run"]
+    assert rows[0]["participant"] == (rows[0]["run"] if way == "anonymous" else "ann-1")
+
+
+@pytest.mark.parametrize("end", ["the next person", "another survey", "time", "time, closed"])
+def test_a_run_that_was_handed_in_opens_only_by_its_code_and_does_not_last(
+    end, visit, survey, tmp_path
+):
+    address = survey()
+    page = visit(address + "?id=ann-1")
+    finish(page)
+    secrets = "ann-1", return_code(page), saved_rows(page, tmp_path)[0]["run"]
+    # What a page is told when it goes into the browser's memory, and when Back brings it out.
+    page.evaluate(
+        """["pagehide", "pageshow"].forEach(
+            name => dispatchEvent(new PageTransitionEvent(name, {persisted: true})))"""
+    )
+    assert_no_button_opens_a_run(page, *secrets)
+    page.goto(address + "?id=ann-1")
+    carry_on(page, "ann-1")
+    assert_no_button_opens_a_run(page, *secrets[1:])
+    page.reload()
+    carry_on(page, secrets[1])
+    assert page.locator("#completion-code").inner_text() == secrets[2]
+
+    if end == "time":
+        page.clock.fast_forward("31:00")
+    elif end == "time, closed":
+        page.goto("about:blank")
+        page.clock.fast_forward("31:00")
+        page.goto(address)
+    else:
+        page.goto(address if end == "the next person" else survey("other", ask_id=True) + "?id=b")
+        press(page, *["new person"] * (end == "the next person"), "I agree")
+    assert not [secret for secret in secrets if secret in stored(page)]
+    assert page.locator("#end").is_hidden()
+
+
+@pytest.mark.parametrize("own_device", [False, True])
+def test_a_run_left_on_the_screen_is_put_away_unless_the_device_is_ones_own(
+    own_device, visit, survey
+):
+    page = visit(survey())
+    press(page, "I agree")
+    page.get_by_label("Only I use").set_checked(own_device)
+    press(page, "Start")
+    rank(page)
+    code = return_code(page)
+    page.clock.fast_forward("59:00")
+    assert page.locator("#trial").is_visible() == own_device
+    page.reload()
+    press(page, "Continue") if own_device else carry_on(page, code)
+    assert page.locator("#count").inner_text() == "Item 2 of 2"
+
+
+def test_a_start_in_another_tab_puts_a_run_away_and_keeps_it(visit, survey):
+    page = visit(survey())
     press(page, "I agree", "Start")
     rank(page)
-    page.reload()
-    told = page.locator("#earlier").inner_text()
-    assert all(part in told for part in ("“123”", "1 of 2", "not been handed in"))
-    assert "first" not in told
-
-    press(page, "new person")
-    assert page.get_by_label("Your ID").input_value() == ""
-    page.reload()
-    press(page, "Continue")
+    code = return_code(page)
+    with page.context.new_page() as other_tab:
+        other_tab.goto(page.url)
+        press(other_tab, "new person", "I agree", "Pause")
+        expect(page.locator("#earlier")).to_be_visible()
+    carry_on(page, code)
     assert page.locator("#count").inner_text() == "Item 2 of 2"
-    rank(page)
-    first = saved_rows(page, tmp_path)[0]
 
-    page.reload()
-    press(page, "new person")
-    page.get_by_label("Your ID").fill("second")
-    finish(page)
-    second = saved_rows(page, tmp_path)[0]
-    assert [first["participant"], second["participant"]] == ["first-123", "second"]
-    assert first["run"] != second["run"]
-    press(page, "Clear", "Erase my answers")
-    assert page.evaluate("localStorage.length") == 0
+
+@pytest.mark.parametrize("release", ["bcacaa9", "5c225b9"])
+def test_runs_that_version_2_left_go_on(release, visit, stimuli, tmp_path, root):
+    """Each release's page stored these: a typed ID, an ID in the link, and no ID."""
+    runs = json.loads((root / f"tests/stored/survey-runs-{release}.json").read_text())
+    for name, ask_id in (("asks", True), ("plain", False)):
+        few = stimuli.query("item <= 2")
+        write_survey(tmp_path / f"{name}.html", few, "similarity", ask_id=ask_id)
+    asks, plain = ((tmp_path / f"{name}.html").as_uri() for name in ("asks", "plain"))
+    page = visit(plain)
+    page.evaluate("runs => Object.assign(localStorage, runs)", runs)
+    codes = {run["id"]: run["code"] for run in map(json.loads, runs.values())}
+    for address, key, name in (
+        (asks, "typed-1", "typed-1"),
+        (plain + "?id=linked-2", None, "linked-2"),
+        (plain, "mine", ""),
+    ):
+        page.goto(address)
+        carry_on(page, key) if key else press(page, "Continue")
+        assert page.locator("#count").inner_text() == "Item 2 of 2"
+        rank(page)
+        rows = saved_rows(page, tmp_path)
+        assert (len(rows), rows[0]["run"]) == (8, codes[name])
+        assert rows[0]["participant"] == (name or codes[name])
+    assert "survey-2" not in stored(page)
 
 
 def test_anyone_can_stop_and_erase_or_hand_in_a_part(visit, survey, tmp_path):
@@ -310,7 +439,7 @@ def test_anyone_can_stop_and_erase_or_hand_in_a_part(visit, survey, tmp_path):
 
     other_tab = page.context.new_page()
     other_tab.goto(page.url)
-    press(other_tab, "Continue")
+    carry_on(other_tab, return_code(page))
     press(page, "Stop and erase", "Erase my answers")
     expect(other_tab.locator("#welcome")).to_be_visible()
     other_tab.close()
@@ -332,7 +461,7 @@ def test_other_terms_or_another_link_do_not_resume_a_run(visit, survey, tmp_path
     finish(page)
     assert saved_rows(page, tmp_path)[0]["participant"] == "a+b@c"
     page.goto(address)
-    assert heading(page) == "Is this you?"
+    assert heading(page) == "Are you new here?"
 
 
 def test_a_link_gives_its_id_in_any_spelling_or_else_the_page_asks(visit, survey):
@@ -357,7 +486,7 @@ def test_the_next_person_does_not_inherit_the_id_in_the_link(way, visit, survey,
         expect(page.locator("#outcome")).to_contain_text("Copied")
         page.reload() if way == "new person" else press(page, "Clear")
     press(page, way)
-    page.reload()
+    assert "first" not in page.url
     page.get_by_label("Your ID").fill("second")
     finish(page)
     assert saved_rows(page, tmp_path)[0]["participant"] == "second"
@@ -370,7 +499,7 @@ def test_a_half_finished_run_of_version_1_goes_on(ask_id, visit, stimuli, tmp_pa
     page = visit((tmp_path / "survey.html").as_uri())
     page.evaluate("stored => Object.assign(localStorage, stored)", stored)
     page.reload()
-    press(page, "Continue")
+    carry_on(page, "mine")
     if ask_id:
         page.get_by_label("Your ID").fill("me")
         press(page, "I agree")
@@ -506,8 +635,9 @@ def test_whatever_goes_wrong_with_datapipe_the_answers_can_be_saved(prolific, da
     rows = saved_rows(prolific, tmp_path)
     prolific.clock.run_for(5000)
     assert prolific.get_by_role("link", name="Complete").get_attribute("href") == DONE
+    code = return_code(prolific)
     prolific.reload()
-    press(prolific, "Continue")
+    carry_on(prolific, code)
     assert prolific.get_by_role("link", name="Complete").is_visible()
 
     datapipe.up = True

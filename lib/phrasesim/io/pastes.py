@@ -29,7 +29,7 @@ _ROW = r"(?:[2-9],s[0-9a-f]{12},|1,p[0-9a-f]{12},[a-z]+,(?!\s*r\s*a\s*n))"
 
 def find_pastes(path: Path, text: str) -> list[list[Sheet] | InputError]:
     """A table for each paste, or why it cannot be read."""
-    found = [*map(_read_block, _blocks(text)), *_pasted_rows(text)]
+    found = [*_blocks(text), *_pasted_rows(text)]
     names = [f"{path}, paste {n + 1}" if len(found) > 1 else path for n in range(len(found))]
     return [
         InputError(f"{name} {rows}") if isinstance(rows, str) else [Sheet(Path(name), values=rows)]
@@ -37,11 +37,16 @@ def find_pastes(path: Path, text: str) -> list[list[Sheet] | InputError]:
     ]
 
 
-def _blocks(text: str) -> list[str]:
+def _blocks(text: str) -> Iterator[list[list] | str]:
     """Only letters and digits count, since mail wraps and quotes. A block may lack either end."""
-    letters = re.sub(r"[^A-Z0-9]", "", re.sub(r"</?[a-zA-Z][^<>]*>|&\w+;", "", text).upper())
-    pieces = re.split(r"(?=BEGINPHRASESIM\d)|(?<=ENDOFPHRASESIM)", letters)
-    return [piece for piece in pieces if re.search(r"^BEGINPHRASESIM\d|ENDOFPHRASESIM$", piece)]
+    words = re.sub(r"[^A-Z0-9]+", " ", re.sub(r"</?[a-zA-Z][^<>]*>|&\w+;", "", text).upper())
+    begin, end = " ?".join("BEGINPHRASESIM") + r" ?\d", " ?".join("ENDOFPHRASESIM")
+    for piece in re.sub(f"(?={begin})|({end})", r"\1\n", words).split("\n"):
+        if re.search(f"^{begin}|{end}$", piece):
+            rows = _read_block(piece.replace(" ", ""))
+            # With no line of a block's code, the message only quotes the words that mark one.
+            if isinstance(rows, list) or re.search("[A-Z2-7]{24}", piece):
+                yield rows
 
 
 def _read_block(block: str) -> list[list] | str:

@@ -29,7 +29,7 @@ from phrasesim.text.tokens import tokenize
 DATAPIPE = "https://pipe.jspsych.org/api/data/"
 
 _CODE = re.compile(rb'"survey": "(s[0-9a-f]{12})", "version1Keys"')
-_SCRIPTS = ("run.js", "answers.js", "page.js")
+_SCRIPTS = ("run.js", "storage.js", "answers.js", "page.js")
 
 WORDING = {
     "similarity": {
@@ -80,6 +80,7 @@ def write_survey(
         consent_text(own, len(items), with_id=with_id, sends=bool(datapipe), return_host=host)
         for with_id in (ask_id, True)
     )
+    # Files and unfinished runs are known by this code, so the standard consent must keep its words.
     code = "s" + _digest([task, items, anonymous])[:12]
     design = json.dumps([code, task, None if items == survey_items(paper_stimuli()) else items])
     study = {

@@ -78,6 +78,7 @@ function download(run) {
   link.href = URL.createObjectURL(file);
   link.download = fileName(run);
   link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), MINUTE_MS);
 }
 
 // Returns "" if DataPipe has the answers, and otherwise the reason why not.

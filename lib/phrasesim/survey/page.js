@@ -9,25 +9,39 @@ const MAY_HAVE_ARRIVED =
 const byId = (id) => document.getElementById(id);
 
 let run;
-// A run found in the browser, for as long as the page asks whose it is.
-let earlier;
+// Whether the page is asking if the visitor has a run waiting.
+let asking;
+// Whether the browser holds the run that is on show.
+let isKept;
 // "stop" or "clear", while the page asks whether to erase.
 let stopping;
 let sending;
 let shownAt;
 let lastTap;
 
-function begin(found) {
+// Hidden screens are emptied too, since Back can bring the page out of the browser's memory.
+function begin(mayAsk = true) {
+  eraseHandedIn(EXPIRY_MS);
   run = newRun();
-  earlier = found;
-  stopping = sending = false;
-  byId("id").value = byId("text").value = "";
+  asking = mayAsk && candidates().length > 0;
+  stopping = sending = isKept = false;
+  for (const id of ["id", "text", "key"]) byId(id).value = "";
+  for (const id of ["choices", "means", "outcome", "completion-code", "no-match"]) byId(id).replaceChildren();
   byId("erased").hidden = true;
   show();
 }
 
+// Someone who comes by a link of their own is not asked about runs that cannot be theirs.
+const candidates = () => waitingRuns().filter((run) => !linkedId || run.id === linkedId || hasNoCode(run));
+
+// The only runs that a button opens: the link is its owner's key, or the owner asked for no key.
+function runWithoutKey() {
+  const isLinked = (run) => linkedId && run.id === linkedId && !isHandedIn(run);
+  return candidates().find((run) => run.ownDevice || isLinked(run));
+}
+
 function screenName() {
-  if (earlier) return "earlier";
+  if (asking) return "earlier";
   if (!run.agreed) return "welcome";
   if (stopping) return "stopping";
   if (run.screen === INSTRUCTIONS) return "instructions";
@@ -38,7 +52,7 @@ function store() {
   const now = performance.now();
   if (screenName() === "trial") run.trials[run.screen].milliseconds += now - shownAt;
   shownAt = now;
-  if (run.agreed) byId("no-storage").hidden = keep(run);
+  if (run.agreed) isKept = byId("no-storage").hidden = keep(run);
 }
 
 function go(screen) {
@@ -58,6 +72,9 @@ function show() {
   for (const section of document.querySelectorAll("section")) section.hidden = section.id !== name;
   byId("stop").hidden = !run.agreed || Boolean(stopping);
   byId("text").hidden = true;
+  byId("leaving").hidden = !isKept || Boolean(stopping);
+  byId("own-device").checked = run.ownDevice;
+  for (const place of document.querySelectorAll(".return-code")) place.textContent = run.returnCode;
   ({ earlier: showEarlier, welcome: showWelcome, trial: showTrial, end: showEnd, stopping: showStopping })[name]?.();
   shownAt = performance.now();
   scrollTo(0, 0);
@@ -66,15 +83,11 @@ function show() {
   byId(name).querySelector("h1").focus({ preventScroll: true });
 }
 
+// Nothing here says whose a run is, or how far it got.
 function showEarlier() {
-  const ranked = earlier.trials.filter(isRanked).length;
-  // The next person at a shared computer should not learn the whole of a typed ID.
-  const who = earlier.id ? `Someone whose ID ends in “${earlier.id.slice(-3)}”` : "Someone";
-  const options = { dateStyle: "medium", timeStyle: "short" };
-  const when = earlier.begun ? ` on ${new Date(earlier.begun).toLocaleString("en", options)}` : "";
-  byId("earlier-run").textContent =
-    `${who} began this survey in this browser${when}, and ranked ${ranked} of ${earlier.trials.length} items.`;
-  byId("earlier-unsaved").hidden = !ranked || Boolean(earlier.handedIn || linkedId);
+  byId("continue").hidden = !runWithoutKey();
+  byId("return").hidden = Boolean(linkedId && runWithoutKey());
+  byId("no-code").hidden = !candidates().some(hasNoCode);
 }
 
 function showWelcome() {
@@ -85,6 +98,7 @@ function showWelcome() {
   byId("no-linked-id").hidden = !linkAsksId || Boolean(linkedId);
   byId("id").required = (study.askId || linkAsksId) && !linkedId;
   byId("asked-id").hidden = !byId("id").required;
+  byId("returning").hidden = !candidates().length;
 }
 
 function showTrial() {
@@ -149,8 +163,7 @@ function outcome() {
 function showEnd() {
   const { failure } = run;
   const canSend = Boolean(study.datapipe) && run.handedIn !== "sent";
-  // Where answers are to be sent, saving takes the place of that only once sending has failed.
-  const done = Boolean(run.handedIn) && (!canSend || Boolean(failure));
+  const done = isHandedIn(run);
   const complete = done && isFinished(run);
   byId("end-title").textContent = done ? "Thank you" : "One step is left";
   byId("end-request").textContent = canSend ? "Send your answers to finish." : "Save your answers, and hand in the file.";
@@ -162,7 +175,7 @@ function showEnd() {
   byId("send").classList.toggle("go", !failure);
   byId("save").classList.toggle("go", !run.handedIn && (!canSend || Boolean(failure)));
   byId("code").hidden = !complete || Boolean(study.completionUrl);
-  byId("code").lastChild.textContent = run.code;
+  byId("completion-code").textContent = run.code;
   byId("complete").hidden = !complete || !study.completionUrl;
   byId("clear").hidden = !done;
   byId("stop").hidden = done;
@@ -246,21 +259,57 @@ async function send() {
 
 function agree(event) {
   event.preventDefault();
-  Object.assign(run, { agreed: true, begun: Date.now(), id: linkedId || cleanId(byId("id").value) });
+  Object.assign(run, { agreed: true, id: linkedId || cleanId(byId("id").value) });
+  enter();
+}
+
+function enter() {
+  if (run.agreed) {
+    eraseHandedIn();
+    run.returnCode ||= newReturnCode();
+    dropLinkedId();
+  }
+  asking = false;
+  byId("id").value = byId("key").value = "";
+  shownAt = performance.now();
   go(run.screen);
+}
+
+function resume(found) {
+  if (!found) return begin();
+  run = found;
+  enter();
+}
+
+function resumeByKey(event) {
+  event.preventDefault();
+  eraseHandedIn(EXPIRY_MS);
+  const found = waitingRuns().find((run) => opens(byId("key").value, run));
+  if (found) return resume(found);
+  byId("no-match").textContent =
+    "No answers here go with that. Answers that were handed in open only with the return code, and only for a short while.";
 }
 
 function disownLink() {
   dropLinkedId();
-  begin(earlierRun());
+  begin(false);
 }
 
-function answerEarlier(same) {
-  if (!same && linkedId) return disownLink();
-  if (same) run = earlier;
-  earlier = null;
-  shownAt = performance.now();
-  go(run.screen);
+// The link's ID is somebody else's if it has a run that the visitor has just disowned.
+function startAnew() {
+  if (candidates().some((run) => run.id === linkedId)) dropLinkedId();
+  begin(false);
+}
+
+function setAside() {
+  if (screenName() === "trial") store();
+  begin();
+}
+
+function watchTheClock() {
+  eraseHandedIn(EXPIRY_MS);
+  const isIdle = !run.ownDevice && Date.now() - run.touched > IDLE_MS;
+  if (isKept && (isIdle || !read(keyOf(run)))) begin();
 }
 
 function askToStop(event) {
@@ -272,9 +321,8 @@ function askToStop(event) {
 function erase() {
   const notice = ["The answers have been erased from this browser."];
   if (run.posted && run.handedIn !== "sent") notice.push(MAY_HAVE_ARRIVED);
-  forget();
-  if (stopping === "clear" && linkedId) disownLink();
-  else begin(null);
+  forget(keyOf(run));
+  begin(false);
   byId("erased").textContent = notice.join(" ");
   byId("erased").hidden = false;
 }
@@ -289,12 +337,22 @@ function shield(event) {
 }
 
 // A second tab follows the first, rather than overwriting its answers with older ones.
-function followOtherTab(event) {
-  if (event.key !== storageKey) return;
-  const stored = read(storageKey);
-  if (stored?.code !== run.code) return begin(stored);
+function followOtherTab({ key, oldValue, newValue }) {
+  if (!isKept) return;
+  const stored = read(keyOf(run));
+  const anotherHasBegun = key?.startsWith(RUNS) && key !== keyOf(run) && !oldValue && newValue;
+  if (!stored || (anotherHasBegun && !run.ownDevice)) return begin();
+  if (key !== keyOf(run)) return;
   run = stored;
   show();
+}
+
+// A link is a key only when it is followed. Back or a reload may be the next person's doing.
+function arrive(how) {
+  readAddress();
+  const hasRun = waitingRuns().some((run) => run.id === linkedId);
+  if (how === "back_forward" || (how === "reload" && hasRun)) dropLinkedId();
+  begin();
 }
 
 document.title = byId("title").textContent = study.title;
@@ -304,8 +362,10 @@ byId("caption").textContent = `Mean ranks (1 = ${study.first})`;
 if (study.completionUrl) byId("complete").href = study.completionUrl;
 
 const actions = {
-  "continue": () => answerEarlier(true),
-  "new-person": () => answerEarlier(false),
+  "continue": () => resume(runWithoutKey()),
+  "new-person": startAnew,
+  "returning": () => begin(),
+  "pause": setAside,
   "not-me": disownLink,
   "start": () => go(0),
   "back": () => go(run.screen - 1),
@@ -322,15 +382,21 @@ const actions = {
 };
 for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
 byId("agreement").onsubmit = agree;
+byId("return").onsubmit = resumeByKey;
+byId("own-device").onchange = (event) => {
+  run.ownDevice = event.target.checked;
+  store();
+};
 byId("text").oncopy = () => handedIn("copied");
 addEventListener("click", shield);
 addEventListener("storage", followOtherTab);
-// Back can bring the page out of the browser's memory, perhaps for the next person.
-addEventListener("pageshow", (event) => event.persisted && begin(earlierRun()));
+addEventListener("pagehide", setAside);
+addEventListener("pageshow", (event) => event.persisted && arrive("back_forward"));
+setInterval(watchTheClock, MINUTE_MS / 4);
 // Time spent in another tab or app is not time spent on the item.
 document.addEventListener("visibilitychange", () => {
+  watchTheClock();
   if (!document.hidden) shownAt = performance.now();
   else if (screenName() === "trial") store();
 });
-readAddress();
-begin(earlierRun());
+arrive(performance.getEntriesByType("navigation")[0]?.type);

@@ -1,4 +1,4 @@
-// One person's run through the survey, and how the browser keeps it.
+// One person's run through the survey, and the ID that a link gives them.
 
 const study = JSON.parse(document.getElementById("study").textContent);
 const INSTRUCTIONS = -1;
@@ -6,11 +6,9 @@ const INSTRUCTIONS = -1;
 const ID_NAMES = ["prolificpid", "id", "pid", "participant", "participantid", "studentid", "workerid"];
 // What a system leaves in a link that it did not fill in: {{%PROLIFIC_PID%}}, ${e://Field/id}, [ID].
 const PLACEHOLDER = /^([{[<$%*]|@X@)|^(null|undefined)$/;
-const version1Keys = study.version1Keys.map((digest) => `phrasesim-survey-1-${digest}`);
 
 // Whether the address has a place for an ID, and the ID that is there, if any.
 let linkAsksId, linkedId;
-let storageKey;
 
 const namesId = (name) => ID_NAMES.includes(name.toLowerCase().replace(/^amp;|[^a-z]/g, ""));
 // A plus sign belongs to the ID, as in an e-mail address.
@@ -21,12 +19,11 @@ function readAddress() {
   const given = query().filter(([name]) => namesId(name)).sort((a, b) => isProlific(b) - isProlific(a));
   linkAsksId = given.length > 0;
   linkedId = given.map(([, id]) => cleanId(id)).find((id) => id && !PLACEHOLDER.test(id)) ?? "";
-  // Each ID in a link has a place of its own, so nobody is offered a run from somebody else's link.
-  storageKey = ["phrasesim-survey", study.version, study.survey, study.datapipe?.experiment, linkedId].join("-");
 }
 
-// The ID leaves the address too, or a reload would give it to the next person after all.
+// The ID leaves the address too, or Back or a reload would give it to the next person.
 function dropLinkedId() {
+  if (!linkedId) return;
   const rest = query().filter(([name]) => !namesId(name));
   history.replaceState(null, "", `?${new URLSearchParams([...rest, ["id", ""]])}`);
   readAddress();
@@ -60,8 +57,12 @@ function newRun() {
   return {
     // The letter keeps a spreadsheet from reading a code such as 12e345 as a number.
     code: "p" + randomHex(6),
-    id: linkedId,
+    id: "",
+    // What opens the run again, and whether its owner asked to do without that.
+    returnCode: "",
+    ownDevice: false,
     agreed: false,
+    sends: Boolean(study.datapipe),
     screen: INSTRUCTIONS,
     trials,
     // "saved", "copied" or "sent", once the answers as they stand have left the page.
@@ -74,42 +75,6 @@ function newRun() {
 
 const isRanked = (trial) => trial.chosen.length === trial.shown.length;
 const isFinished = (run) => run.trials.every(isRanked);
-
-function read(key) {
-  try {
-    const run = JSON.parse(localStorage.getItem(key));
-    return run.trials.length === study.items.length ? run : null;
-  } catch {
-    return null;
-  }
-}
-
-function earlierRun() {
-  const run = read(storageKey);
-  if (run) return run;
-  const old = version1Keys.map(read).find(Boolean);
-  if (!old || old.screen < INSTRUCTIONS) return null;
-  // Version 1 took no ID and sent nothing, so under other terms its participant is asked again.
-  const agreed = study.standard && !linkAsksId;
-  return { ...newRun(), code: old.id, agreed, screen: old.screen, trials: old.trials };
-}
-
-// Returns whether the browser allowed it.
-function keep(run) {
-  try {
-    const replacesVersion1 = localStorage.getItem(storageKey) === null;
-    localStorage.setItem(storageKey, JSON.stringify(run));
-    if (replacesVersion1) version1Keys.forEach((key) => localStorage.removeItem(key));
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-function forget() {
-  try {
-    localStorage.removeItem(storageKey);
-  } catch {
-    // A browser that keeps nothing has nothing to erase.
-  }
-}
+// Where answers are to be sent, saving takes the place of that only once sending has failed.
+const isHandedIn = ({ handedIn, screen, trials, sends, failure }) =>
+  Boolean(handedIn) && screen === trials.length && (!sends || handedIn === "sent" || Boolean(failure));
