@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from playwright.sync_api import expect
 
 from phrasesim import by_distance, load_space
 from phrasesim.datasets.relations import CONVERSES
@@ -63,6 +64,7 @@ def page(browser, folder):
 
 def type_in(page, phrase):
     page.get_by_label("Type a phrase").fill(phrase)
+    expect(page.locator(".pg-problem")).not_to_contain_text("Fetching", timeout=30_000)
 
 
 def test_the_weights_are_under_a_megabyte_and_not_in_the_page(folder):
@@ -77,7 +79,10 @@ def test_phrases_scores_and_ranks_are_the_librarys(page, stimuli):
         variants("tired", "king", "on", "frightened", "bed"),
         variants("honest", "king", "behind", "useful", "owl"),
         variants("orange", "snow", "on", "huge", "elephant", bare="snow"),
+        variants("bulky", "fly", "on", "ornate", "photo"),
+        variants("sleeping", "duck", "under", "plastic", "painting"),
     ]
+    type_in(page, items[-2]["base"])  # the rarer words are loaded for it
     words = " ".join(stimuli["phrase"]).split()
     models = lineup.six_models(load_space("nlm-100"), scale_on=words)
     del models["mvrnn"]
@@ -128,11 +133,16 @@ def test_people_are_the_items_own_or_said_to_be_an_average(page, cohorts):
 def test_a_phrase_that_cannot_be_scored_gets_its_reason_and_no_ranks(page):
     for phrase, reason in {
         "a frumious cat on a red bandersnatch": "“frumious” or “bandersnatch”",
-        "a red café on a big constructor": "“café” or “constructor”",
+        "a red café on a big constructor": "“café”",
         "a cat on a mat": "add an adjective before “cat”",
         "the cat is on the red mat": "drop the verb “is” and add an adjective before “cat”",
         "the cat sleeping on the red mat": "drop the verb “sleeping” and add an adjective",
-        "green apples on a red mat": "try “apple”",
+        "a dog eats on a red mat": "drop the verb “eats” and add an adjective before “dog”",
+        "a dog eat on a red mat": "drop the verb “eat”",
+        "a bird flies above a red mat": "drop the verb “flies”",
+        "a dog cat on a red mat": "an adjective in place of “dog”",
+        "a red quickly on a big mat": "a noun in place of “quickly”",
+        "a golden earring on a red mat": "no vector for “earring”",
         "a big red cat on a blue mat": "should be one adjective and one noun",
         "a red cat sitting on a big mat": "drop the verb “sitting”, as",
         "a red cat beside a big dog": "has an opposite",
@@ -146,6 +156,16 @@ def test_a_phrase_that_cannot_be_scored_gets_its_reason_and_no_ranks(page):
     page.get_by_role("button", name="Surprise").tap()
     assert not page.locator(".pg-problem").inner_text()
     assert not page.locator(".pg-results[inert]").count()
+
+
+def test_a_noun_with_no_vector_borrows_its_plurals_and_says_so(page):
+    phrases = [f"a red {noun} behind a big kitchen" for noun in ("carrots", "carrot")]
+    type_in(page, phrases[0])
+    plural, singular = page.evaluate(READ, [phrases, "euclidean"])
+    assert singular["models"] == plural["models"]
+    assert not plural["problem"]
+    assert "“carrots” stands in" in singular["problem"]
+    assert singular["texts"]["M"] == "a big kitchen in front of a red carrot"
 
 
 def test_back_shows_what_was_chosen_by_keyboard(page, folder):

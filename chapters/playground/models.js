@@ -1,7 +1,5 @@
 // The models of models/composition.py and networks.py, and the distances of scorers.py.
 
-const bytesOf = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0)).buffer;
-const halves = new Uint16Array(bytesOf(data.vectors));
 const raeWeights = new Float32Array(bytesOf(data.raeWeights));
 const raeBias = Array.from(new Float32Array(bytesOf(data.raeBias)));
 
@@ -14,8 +12,7 @@ function fromHalf(bits) {
 }
 
 function vectorOf(word) {
-  const start = rowOf.get(word) * data.dim;
-  return Array.from(halves.subarray(start, start + data.dim), (bits) => fromHalf(bits) * data.scale);
+  return Array.from(halvesOf.get(word), (bits) => fromHalf(bits) * data.scale);
 }
 
 const add = (x, y) => x.map((value, at) => value + y[at]);

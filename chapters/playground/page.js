@@ -123,11 +123,14 @@ function verdict(model, ranks, people, phrases) {
 function typedPhrases() {
   try {
     const phrases = variants(readScene(field("phrase").value));
-    part("problem").textContent = "";
+    const lent = phrases.base.flat().filter((word) => plurals.has(word));
+    part("problem").textContent = lent.map((word) => `The model has no vector for “${word}”, so the one for “${plurals.get(word)}” stands in.`).join(" ");
     return phrases;
   } catch (error) {
     if (!(error instanceof PhraseError)) throw error;
-    part("problem").textContent = error.message;
+    const isUnknown = error instanceof UnknownWordError;
+    if (isUnknown && moreWords.address && !moreWords.state) loadMoreWords(update);
+    part("problem").textContent = isUnknown && moreWords.state === "loading" ? "Fetching more words…" : error.message;
     return null;
   }
 }

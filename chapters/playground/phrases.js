@@ -2,33 +2,52 @@
 
 const ARTICLES = ["a", "an", "the"];
 const PREPOSITIONS = Object.keys(data.converses).sort((a, b) => b.length - a.length);
-const rowOf = new Map(data.words.map((word, row) => [word, row]));
 
 class PhraseError extends Error {}
+class UnknownWordError extends PhraseError {}
 
 const quoted = (words, joint) => words.map((word) => `“${word}”`).join(joint);
 
-const looksLikeVerb = (word) => /..(ing|ed)$/.test(word) && !data.lookalikes.includes(word);
-
-function readThing(text) {
-  const all = text.split(" ");
-  const article = ARTICLES.includes(all[0]) ? all.shift() : "";
-  // The first word may be an adjective such as "sleeping" or "tired".
-  const verbs = all.filter((word, at) => data.verbs.includes(word) || (at > 0 && looksLikeVerb(word)));
-  const words = all.filter((word) => !verbs.includes(word));
-  const advice = [];
-  if (verbs.length) advice.push(`drop the verb ${quoted([verbs.join(" ")])}`);
-  if (words.length === 1) advice.push(`add an adjective before ${quoted(words)}`);
-  if (advice.length) throw new PhraseError(`In “${text}”, ${advice.join(" and ")}, as in “a red apple”.`);
-  if (words.length !== 2 || words.some((word) => ARTICLES.includes(word))) {
-    throw new PhraseError(`“${text}” should be one adjective and one noun, like “a red apple”.`);
-  }
-  return { article, adjective: words[0], noun: words[1] };
+// "Fly" is a noun in "a red fly" and a verb in "red birds fly", as "flies" is in "a bird flies".
+function endsInVerb(words) {
+  const [before, last] = words.slice(-2);
+  if (words.length < 2 || !isVerb(last)) return false;
+  if (!isNoun(last) || (isVerb(before) && !isNoun(before) && !isAdjective(before))) return true;
+  if (words.length > 2) return isNoun(before) && (!isAdjective(before) || /(s|ing)$/.test(last));
+  return !isAdjective(before) && /(s|ing)$/.test(last);
 }
 
-function singularOf(word) {
-  const guesses = [[/s$/, ""], [/es$/, ""], [/ies$/, "y"], [/ves$/, "f"]].map((rule) => word.replace(...rule));
-  return guesses.find((guess) => rowOf.has(guess));
+function readThing(text) {
+  const words = text.split(" ");
+  const article = ARTICLES.includes(words[0]) ? words.shift() : "";
+  const verbs = [];
+  while (endsInVerb(words)) verbs.unshift(words.pop());
+  const advice = verbs.length ? [`drop the verb ${quoted([verbs.join(" ")])}`] : [];
+  const [adjective, noun] = words;
+  if (words.length === 1) {
+    advice.push(isNoun(adjective) ? `add an adjective before ${quoted(words)}` : `add a noun after ${quoted(words)}`);
+  } else if (words.length !== 2 || words.some((word) => ARTICLES.includes(word))) {
+    throw new PhraseError(`“${text}” should be one adjective and one noun, like “a red apple”.`);
+  } else {
+    if (!isAdjective(adjective)) advice.push(`put an adjective in place of “${adjective}”`);
+    if (!isNoun(noun)) advice.push(`put a noun in place of “${noun}”`);
+  }
+  if (advice.length) throw new PhraseError(`In “${text}”, ${advice.join(" and ")}, as in “a red apple”.`);
+  return { article, adjective, noun };
+}
+
+function requireKnown(words) {
+  const unknown = [...new Set(words)].filter((word) => !kindsOf.has(word));
+  if (!unknown.length) return;
+  const names = quoted(unknown, " or ");
+  const singularOf = (word) => [word.replace(/s$/, ""), word.replace(/es$/, ""), word.replace(/ies$/, "y")].find((guess) => isNoun(guess) && !isVerb(guess));
+  const singulars = unknown.map(singularOf).filter(Boolean);
+  const advice = `Try ${singulars.length ? quoted(singulars, " and ") : "another word"}.`;
+  throw new UnknownWordError(
+    moreWords.state === "loaded"
+      ? `The language model has no vector for ${names}: it learned only the commoner words of its corpus. ${advice}`
+      : `This page has only the commonest words, and no vector for ${names}. ${advice}`,
+  );
 }
 
 function readScene(text) {
@@ -41,15 +60,9 @@ function readScene(text) {
     );
   }
   const at = phrase.indexOf(` ${preposition} `);
-  const [first, second] = [phrase.slice(0, at), phrase.slice(at + preposition.length + 2)].map(readThing);
-  const words = new Set([first.adjective, first.noun, second.adjective, second.noun]);
-  const unknown = [...words].filter((word) => !rowOf.has(word));
-  if (unknown.length) {
-    const known = data.words.length.toLocaleString("en");
-    const singulars = unknown.map(singularOf).filter(Boolean);
-    const advice = singulars.length ? quoted(singulars, " and ") : "another";
-    throw new PhraseError(`This page has no vector for ${quoted(unknown, " or ")}. It knows ${known} common words: try ${advice}.`);
-  }
+  const things = [phrase.slice(0, at), phrase.slice(at + preposition.length + 2)];
+  requireKnown(things.join(" ").split(" "));
+  const [first, second] = things.map(readThing);
   if (first.adjective === second.adjective || first.noun === second.noun) {
     throw new PhraseError("Use two different adjectives and two different nouns, or swapping them changes nothing.");
   }
@@ -60,7 +73,7 @@ function readScene(text) {
 function wordsOf({ article, adjective, noun }) {
   if (!article) return [adjective, noun];
   if (article === "the") return [article, adjective, noun];
-  return [data.takeAn.includes(adjective) ? "an" : "a", adjective, noun];
+  return [takeAn.has(adjective) ? "an" : "a", adjective, noun];
 }
 
 // A phrase is three lists of words: a thing, the preposition, and the other thing.

@@ -29,7 +29,7 @@ def playground(stored: Mapping[str, pd.DataFrame]) -> str:
     if os.environ.get(FOLDER_VARIABLE):
         script = f'<script src="{_ADDRESS}" data-keeps-address></script>'
     else:
-        script = f"<script>{_script()}</script>"
+        script = f"<script>{_scripts()[0]}</script>"
     # The script brings the controls, so a viewer that runs no scripts shows no dead ones.
     return (
         '<div class="playground"><p class="pg-waiting">'
@@ -39,16 +39,20 @@ def playground(stored: Mapping[str, pd.DataFrame]) -> str:
 
 
 def write_script(path: Path) -> None:
-    """Code and weights as one script, since a page on file:// may not fetch data."""
-    with atomic(path) as scratch:
-        scratch.write_bytes(_script().encode())
+    """Code and weights as scripts, since a page on file:// may not fetch data."""
+    for file, script in zip((path, path.with_stem(f"{path.stem}-words")), _scripts(), strict=True):
+        with atomic(file) as scratch:
+            scratch.write_bytes(script.encode())
 
 
-def _script() -> str:
-    code = "\n".join(map(_part, ("phrases.js", "models.js", "page.js")))
+def _scripts() -> tuple[str, str]:
+    """The playground, and the rarer words, which it loads only if a reader types one."""
+    code = "\n".join(map(_part, ("words.js", "phrases.js", "models.js", "page.js")))
+    contents = run_path(str(_FOLDER / "contents.py"))
     markup = f"<style>{_part('page.css')}</style>{_part('page.html')}"
-    data = _json({"markup": markup, **run_path(str(_FOLDER / "contents.py"))["DATA"]})
-    return f'(() => {{\n"use strict";\nconst data = {data};\n{code}}})();\n'
+    data = _json({"markup": markup, **contents["DATA"]})
+    more = f"window.PLAYGROUND_WORDS = {_json(contents['MORE_WORDS'])};\n"
+    return f'(() => {{\n"use strict";\nconst data = {data};\n{code}}})();\n', more
 
 
 def _json(content: object) -> str:
