@@ -1,15 +1,16 @@
-"""The plain form of a chapter, and the swap of a site. Nothing here runs a notebook."""
+"""The plain form of a chapter, and where a site may go. Nothing here runs a notebook."""
 
 import re
 import shutil
-from pathlib import Path
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from pybtex.database import parse_string
 
-from phrasesim.book import BuildError, backmatter, markup, site
+from phrasesim import folders
+from phrasesim.book import BuildError, backmatter, markup
+from phrasesim.book.build import build
 from phrasesim.book.lab import chapters_to_edit
 from phrasesim.errors import InputError
 
@@ -135,64 +136,10 @@ def test_a_students_copies_have_no_solutions_and_every_link_leads_to_a_file(tmp_
     assert followed > 50
 
 
-def make(folder, *names, listed=False):
-    for name in names:
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(folder.name)
-    if listed:
-        site.write_manifest(folder, set(names))
-    return folder
-
-
-def contents(folder):
-    return {name: (folder / name).read_text() for name in site.files_in(folder) - {site.MANIFEST}}
-
-
-OWNERS = (".git/HEAD", "CNAME", "chapters/handout.pdf", "results/mine.csv")
-
-
-@pytest.fixture
-def sites(tmp_path):
-    old = make(tmp_path / "old", "index.html", "chapters/a.html", "gone/b.html", listed=True)
-    new = make(tmp_path / "new", "index.html", "chapters/a.html", "slides/1.html", listed=True)
-    return make(old, *OWNERS), new
-
-
-def test_a_new_site_replaces_only_what_a_build_wrote(sites, tmp_path):
-    old, new = sites
-    expected = contents(new) | dict.fromkeys(OWNERS, "old")
-    site.replace(old, new)
-    assert contents(old) == expected
-    assert list(tmp_path.iterdir()) == [old]
-
-
-@pytest.mark.parametrize("failing", range(2 + len(OWNERS)))
-def test_a_swap_that_fails_at_any_step_leaves_the_old_site_whole(sites, monkeypatch, failing):
-    old, new = sites
-    before, rename, calls = contents(old), Path.rename, []
-
-    def fail_once(source, target):
-        calls.append(source)
-        if len(calls) == failing + 1:
-            raise PermissionError("it is open")
-        return rename(source, target)
-
-    monkeypatch.setattr(Path, "rename", fail_once)
-    with pytest.raises(InputError, match="is as it was"):
-        site.replace(old, new)
-    assert contents(old) == before
-    assert sorted(old.parent.iterdir()) == [new, old]
-
-
-def test_an_owners_file_in_the_way_is_not_overwritten(sites):
-    old, new = sites
-    make(old, "slides/1.html")
-    with pytest.raises(InputError, match="is taken"):
-        site.replace(old, new)
-    assert (old / "slides/1.html").read_text() == "old"
-
-
-def test_another_sphinx_site_is_refused(sites, tmp_path):
-    other = make(tmp_path / "other", ".buildinfo", "index.html", "chapters/a.html", *OWNERS)
+def test_a_site_that_was_not_built_here_or_was_edited_is_refused_before_the_build(tmp_path):
+    (tmp_path / "index.html").write_text("another Sphinx site")
     with pytest.raises(InputError, match="holds no built site"):
-        site.replace(other, sites[1])
+        build(tmp_path)
+    folders.write_record(tmp_path, {"index.html": b"as it was built"}, "site")
+    with pytest.raises(InputError, match=r"index\.html has been changed"):
+        build(tmp_path)

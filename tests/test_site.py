@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
-from urllib.parse import urlparse
+from urllib.parse import quote, urlparse
 from urllib.request import url2pathname
 
 import pytest
@@ -30,8 +30,8 @@ TOO_WIDE = """[...document.querySelectorAll(
     cued: !!box.previousElementSibling?.matches(".scroll-cue"),
   }))"""
 
-#: Values in tables that lie on two lines. The expression is not the one that keeps them whole.
-SPLIT_VALUES = r"""[...document.querySelectorAll("article td")].flatMap(cell => {
+#: Values in tables and cards that lie on two lines. The expression is not the one that keeps them whole.
+SPLIT_VALUES = r"""[...document.querySelectorAll("td, .claim")].flatMap(cell => {
   const walker = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT), split = [];
   while (walker.nextNode()) {
     const node = walker.currentNode, range = new Range();
@@ -58,6 +58,7 @@ SERIOUS = """axe.run('article', {resultTypes: ['violations'], preload: false}).t
   report.violations.filter(fault => ['serious', 'critical'].includes(fault.impact))
     .map(fault => [fault.id, fault.nodes.length, fault.nodes[0].html.slice(0, 100)]))"""
 AXE = Path(sys.prefix, "node_modules/axe-core/axe.min.js")
+CITED = "article span[id^=id]:has(> a[href*='references.html#'])"
 NOT_RUN = "This chapter was not rerun"
 
 
@@ -127,7 +128,7 @@ def seen(browser, site):
             look(
                 paper=TOO_WIDE,
                 ink="getComputedStyle(document.body).color",
-                controls="""[...document.querySelectorAll('form button, details.solution, .switch')]
+                controls="""[...document.querySelectorAll('form button, .switch')]
                     .filter(part => part.closest('article') && part.checkVisibility()).length""",
             )
             page.emulate_media(media="screen")
@@ -170,7 +171,7 @@ def test_on_a_phone_no_formula_is_cut_and_what_scrolls_says_so(seen):
         assert not [box for box in wide if box["formula"] or not box["cued"]], name
 
 
-def test_on_a_phone_no_value_in_a_table_is_split(seen):
+def test_on_a_phone_no_value_in_a_table_or_a_card_is_split(seen):
     assert not where(seen["split values"])
 
 
@@ -210,12 +211,17 @@ def test_a_printed_chapter_has_every_line_of_its_code(site, page, tmp_path, chap
     lines = "\n".join(cells).splitlines()
     assert len(lines) > 50
     assert not [line for line in lines if squeezed(line) not in text]
+    assert text.count("Solutionnotprinted") == page.locator("details.solution").count() > 0
 
 
-def test_the_article_prints_on_six_pages_and_ends_with_how_to_cite(site, page, tmp_path):
+def test_the_article_prints_on_six_pages_and_stands_alone(site, page, tmp_path):
     sheets = printed(page, site / "chapters/discussion.html", tmp_path)
     assert 2 <= len(sheets) <= 6
-    assert "Abstract" in sheets[0]
+    assert all(part in sheets[0] for part in ("Abstract", "By ", "Version", "CC-BY-4.0"))
+    references = "".join(sheets).rpartition("References")[2]
+    cited = re.findall(r"(\w+)[^(]*\((\d{4})\)", " ".join(page.locator(CITED).all_inner_texts()))
+    assert len(cited) >= 5
+    assert all(re.search(rf"{name}[^(]*\({year}\)", references) for name, year in cited)
     assert 3 <= page.locator("article figure.plot").count() <= 4
     for key in ("phrasesim", "gershman2015", "blacoe2012"):
         assert f"{{{key}," in "".join(sheets[-2:])
@@ -249,6 +255,25 @@ def test_search_finds_a_chapter_and_quotes_it(site, page, faults):
     expect(found.locator(".context mark").first).to_have_text("McNemar")
     assert len(found.locator(".context").inner_text()) > 40
     assert not faults
+
+
+def test_search_gives_a_term_its_own_meaning_and_quotes_no_code_or_solution(site, page):
+    page.goto((site / "docs/glossary.html").as_uri())
+    terms = page.eval_on_selector_all(
+        "dl.glossary dt",
+        "terms => terms.map(dt => [dt.id, dt.firstChild.data, dt.nextElementSibling.textContent])",
+    )
+    assert len(terms) > 40
+    for anchor, term, meaning in terms[::6]:
+        page.goto((site / "search.html").as_uri() + f"?q={quote(term)}")
+        found = page.locator(f"#search-results li:has(a[href$='#{anchor}']) .context").first
+        expect(found).to_contain_text(f"{term}: {meaning.split()[0]}")
+    quotable = squeezed(page.evaluate("Object.values(PARAGRAPHS['chapters/01-ranking']).join()"))
+    page.goto((site / "chapters/01-ranking.html").as_uri())
+    assert squeezed(page.locator(".question").inner_text()) in quotable
+    secrets = page.locator(".cell_input pre, details.solution > p").all_text_contents()
+    assert len(secrets) > 10
+    assert not [text for text in secrets if len(text) > 40 and squeezed(text)[:40] in quotable]
 
 
 def test_the_sidebar_opens_on_a_phone(site, page):
@@ -304,6 +329,11 @@ def test_figures_are_vectors_that_enlarge_and_download(site, page, faults):
     expect(page.get_by_text("Scroll to see the rest")).to_be_in_viewport()
     page.keyboard.press("Escape")
     expect(page.locator("dialog.enlarged")).to_have_count(0)
+    page.wait_for_function("history.state === null")
+    figure.click()
+    page.go_back()
+    expect(page.locator("dialog.enlarged")).to_have_count(0)
+    expect(figure).to_be_in_viewport()
     assert not faults
 
     checked = set()

@@ -100,7 +100,15 @@
     image.onclick = (tap) => setZoom(!view.matches(".zoomed"), tap.offsetX / image.width, tap.offsetY / image.height);
     // The theme takes Escape for its search box, which would keep the dialog open.
     dialog.onkeydown = (key) => key.stopPropagation();
-    dialog.onclose = () => dialog.remove();
+    // The enlarged figure fills the screen like a page, so Back should close it.
+    history.pushState("enlarged", "");
+    const back = () => dialog.close();
+    addEventListener("popstate", back);
+    dialog.onclose = () => {
+      removeEventListener("popstate", back);
+      dialog.remove();
+      if (history.state === "enlarged") history.back();
+    };
     document.body.append(dialog);
     dialog.showModal();
     setZoom(false);
@@ -244,24 +252,26 @@
   // ---------- Search ----------
 
   // Sphinx would fetch each page for its snippet, which browsers forbid on file://.
-  function addSnippet(item, words) {
-    const name = item.querySelector("a").getAttribute("href").replace(/\.html.*/, "");
-    const paragraphs = window.PARAGRAPHS[name] ?? [];
+  function addSnippet(item, words, query) {
+    const [, name, anchor] = item.querySelector("a").getAttribute("href").match(/(.*?)\.html[^#]*#?(.*)/);
+    const parts = window.PARAGRAPHS[name] ?? {};
+    const paragraphs = parts[anchor] ?? Object.values(parts).flat();
     const pattern = new RegExp(`(${words.join("|")})`, "gi");
-    const hits = (text) => new Set(text.toLowerCase().match(pattern)).size;
+    const defines = (text) => text.toLowerCase().startsWith(`${query}:`);
+    const hits = (text) => new Set(text.toLowerCase().match(pattern)).size + defines(text);
     const best = paragraphs.reduce((a, b) => (hits(b) > hits(a) ? b : a), paragraphs[0] ?? "");
     const start = best.lastIndexOf(" ", best.search(pattern) - 90) + 1;
     const end = `${best} `.indexOf(" ", Math.min(start + 240, best.length));
     const text = `${start ? "… " : ""}${best.slice(start, end)}${end < best.length ? " …" : ""}`;
-    const parts = text.split(pattern).map((part, i) => (i % 2 ? element("mark", {}, part) : part));
-    item.append(element("p", { className: "context" }, ...parts));
+    const marked = text.split(pattern).map((part, i) => (i % 2 ? element("mark", {}, part) : part));
+    item.append(element("p", { className: "context" }, ...marked));
   }
 
   function addSnippets() {
-    const query = new URLSearchParams(location.search).get("q") ?? "";
-    const typed = splitQuery(query.toLowerCase()).filter((word) => ![...stopwords].includes(word));
+    const query = (new URLSearchParams(location.search).get("q") ?? "").trim().toLowerCase();
+    const typed = splitQuery(query).filter((word) => ![...stopwords].includes(word));
     const words = typed.flatMap((word) => [word, new Stemmer().stemWord(word)]);
-    const fill = () => all("ul.search > li:not(:has(.context))").forEach((item) => addSnippet(item, words));
+    const fill = () => all("ul.search > li:not(:has(.context))").forEach((item) => addSnippet(item, words, query));
     if (!words.length) return;
     new MutationObserver(fill).observe(document.querySelector("#search-results"), { childList: true, subtree: true });
     fill();
@@ -293,7 +303,7 @@
     all("figure[data-switch]").forEach(addSwitch);
     all("a.enlarge").forEach(offerEnlarging);
     all("table.results").forEach(boxTable);
-    all("article td").forEach(keepValuesWhole);
+    all("article :is(td, .claim p, .claim li, [data-value])").forEach(keepValuesWhole);
     if (window.PARAGRAPHS) addSnippets();
     document.addEventListener("click", closeDrawer);
     addEventListener("beforeprint", preparePrinting);

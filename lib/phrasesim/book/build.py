@@ -7,7 +7,8 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from phrasesim.book import ADDRESS_VARIABLE, STORED_VARIABLE, STUDENT_VARIABLE, BuildError, site
+from phrasesim import folders
+from phrasesim.book import ADDRESS_VARIABLE, STORED_VARIABLE, STUDENT_VARIABLE, BuildError
 from phrasesim.errors import InputError
 from phrasesim.files import BOOK, output_path
 
@@ -19,7 +20,7 @@ def build(
     if address and not re.fullmatch(r"https?://[^\s/?#\"<>]+[^\s?#\"<>]*", address):
         raise InputError(f"--address takes the likes of https://example.org/book, not {address!r}")
     out = output_path(out)
-    site.require_replaceable(out)
+    _require_replaceable(out)
     out.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".building-", dir=out.parent) as scratch:
         command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
@@ -40,4 +41,14 @@ def build(
                     sys.stderr.write(line)
         if process.returncode:
             raise BuildError(f"the build failed, as shown above; {out} is as it was")
-        site.replace(out, Path(scratch) / "_build" / "html")
+        folders.write_folder(out, folders.read_folder(Path(scratch, "_build", "html")), "site")
+
+
+def _require_replaceable(out: Path) -> None:
+    """Refuse all but an earlier build, and a folder that holds only the likes of .git and CNAME."""
+    is_bare = {entry.name for entry in out.glob("*")} <= {".git", ".nojekyll", "CNAME"}
+    if out.is_file() or not (is_bare or folders.recorded(out, "site")):
+        raise InputError(
+            f"{out} is not empty and holds no built site of this book: use another --out"
+        )
+    folders.require_unchanged(out, "site")

@@ -129,6 +129,7 @@ def run_notebooks(
             return outcome
 
         runs = _in_order(paths, run)
+    shutil.rmtree(results / "parts", ignore_errors=True)  # what notebooks only hand to each other
     return {path: runs[path] for path in paths}
 
 

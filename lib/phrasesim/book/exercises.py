@@ -17,6 +17,7 @@ _OPTION = re.compile(r"^- \*\*\((?P<letter>[a-z])\)\*\* (?P<text>.*(?:\n  .*)*)"
 _CHECKED = re.compile(r"""page\.check\(\s*["']([\w-]+)["']""")
 _BARE_CHECK = re.compile(r"""page\.check\(\s*["'][\w-]+["'],\s*None\s*\)""")
 
+SOLUTION = '<details class="solution"><summary>Solution</summary>', "</details><!-- solution -->"
 _FIELD = '<label>Your answer <input name="answer" autocomplete="off" placeholder="{}"></label>'
 _CONTROLS = '<p class="controls">{}<button>Check</button><output aria-live="polite"></output></p>'
 _RUN_IT = (
@@ -68,8 +69,7 @@ def _boxed(cells: list[NotebookNode], page: str) -> list[NotebookNode]:
 
     if solution:
         solution[0].source = solution[0].source.removeprefix("**Solution.**").lstrip()
-        summary = new_markdown_cell('<details class="solution"><summary>Solution</summary>')
-        solution = [summary, *solution, new_markdown_cell("</details>")]
+        solution = [new_markdown_cell(SOLUTION[0]), *solution, new_markdown_cell(SOLUTION[1])]
     head = new_markdown_cell(f"{opening}\n\n{question}")
     return [head, *answers, *solution, new_markdown_cell("</div>")]
 

@@ -18,16 +18,17 @@ from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.util import logging
 
+from phrasesim import folders
 from phrasesim.book import (
     STORED_VARIABLE,
     STUDENT_VARIABLE,
     backmatter,
     editions,
+    exercises,
     launch,
     listing,
     markup,
     provenance,
-    site,
 )
 from phrasesim.book.execute import Run, run_notebooks
 from phrasesim.book.pages import MADE_BY_THE_BUILD, Converter, on_site
@@ -48,7 +49,7 @@ class Chapters:
         #: What Sphinx reads in place of each file.
         self.sources: dict[str, str] = {}
         self.provenance = ""
-        self._paragraphs: dict[str, list[str]] = {}
+        self._paragraphs: dict[str, dict[str, list[str]]] = {}
         self._not_ours: set[str] = set()
 
     def run(self, app: Sphinx) -> None:
@@ -97,9 +98,9 @@ class Chapters:
 
     def _clear(self, out: Path) -> None:
         """`jupyter-book build` reuses its folder, where an old result must not pass for new."""
-        present, listed = site.files_in(out), site.listed_files(out)
-        self._not_ours = present - listed
-        for name in present & listed:
+        listed = folders.recorded(out, "site")
+        self._not_ours = folders.read_folder(out).keys() - {*listed, ".phrasesim-site.json"}
+        for name in listed:
             if name.startswith(("results/", "figures/")):
                 (out / name).unlink()
 
@@ -110,9 +111,7 @@ class Chapters:
         """For the snippets of the search page."""
         if page == "search":
             app.add_js_file(_SEARCH_TEXT)
-        blocks = re.findall(r"(?s)<(p|pre|caption)>(.*?)</\1>", context.get("body", ""))
-        texts = (re.sub(r"<[^>]*>|\\[()]", "", block) for _, block in blocks)
-        self._paragraphs[page] = [" ".join(unescape(text).split()) for text in texts]
+        self._paragraphs[page] = _prose(context.get("body", ""))
 
     def offer(self, app: Sphinx, error: Exception | None) -> None:
         """Sphinx copied the notebooks on disk for download; put the pages' own in their place."""
@@ -136,7 +135,22 @@ class Chapters:
         (out / "_static" / _SEARCH_TEXT).write_text(script, encoding="utf-8")
         # A folder that held a site with no list cannot tell its own files from its owner's.
         if ".buildinfo" not in self._not_ours:
-            site.write_manifest(out, site.files_in(out) - self._not_ours)
+            files = folders.read_folder(out)
+            ours = files.keys() - {*self._not_ours, ".phrasesim-site.json"}
+            folders.write_record(out, {name: files[name] for name in ours}, "site")
+
+
+def _prose(html: str) -> dict[str, list[str]]:
+    """Each section's or term's paragraphs, without solutions. A term is put before its meaning."""
+    html = re.sub(rf"(?s){exercises.SOLUTION[0]}.*?{exercises.SOLUTION[1]}", "", html)
+    html = re.sub(r'(?s)(<dt id="term-[^"]*">)([^<]*).*?<p>', r"\1<p>\2: ", html)
+    parts = re.split(r'<(?:section|dt)\b[^>]* id="([^"]+)"', html)
+    found: dict[str, list[str]] = {}
+    for anchor, part in zip(parts[1::2], parts[2::2], strict=True):
+        for _, block in re.findall(r"(?s)<(p|caption)>(.*?)</\1>", part):
+            text = unescape(re.sub(r"<[^>]*>|\\[()]", "", block))
+            found.setdefault(anchor, []).append(" ".join(text.split()))
+    return found
 
 
 def _write_extras(out: Path) -> None:

@@ -10,7 +10,7 @@ from sphinx.config import Config
 
 from phrasesim.book import ADDRESS_VARIABLE
 
-#: Where the publishing workflow puts the site, whose notebooks have the install cell.
+#: Where the publishing workflow puts the notebooks for Colab, which have the install cell.
 SITE_BRANCH = "gh-pages"
 
 

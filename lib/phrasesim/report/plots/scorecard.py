@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from phrasesim.report.plots.sketch import MUTED
-from phrasesim.report.plots.style import FAINT, INK, WIDTH, LiteralFigure, panels
+from phrasesim.report.plots.style import FAINT, INK, WIDTH, LiteralFigure
 
 OUTCOMES = {"holds": ("#00875F", "o"), "unclear": ("#D9A000", "s"), "fails": ("#C2410C", "X")}
 
@@ -104,13 +104,4 @@ def specification_curves(specifications: pd.DataFrame, claims: pd.DataFrame) -> 
     keys.append(Line2D([], [], marker="o", ls="", mfc="none", mec=INK, ms=11, label="our headline"))
     keys.append(Line2D([], [], color=INK, ls=":", lw=1, label="the bar"))
     figure.legend(handles=keys, loc="upper center", ncols=5, columnspacing=0.4, handletextpad=0.2)
-    return figure
-
-
-def overview(claims: pd.DataFrame) -> Figure:
-    """Each claim's one-word verdict, for released notebooks."""
-    figure, [axes] = panels(height=0.25 * len(claims) + 1)
-    axes.plot(claims["verdict"], claims["id"], "o")
-    axes.tick_params("x", rotation=20)
-    axes.invert_yaxis()
     return figure
