@@ -5,6 +5,7 @@ import re
 import shutil
 from itertools import pairwise
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 import segno
@@ -124,8 +125,55 @@ def test_a_deck_works_offline_fits_the_screen_and_prints(browser, slides, deck):
 def test_a_survey_has_a_code_only_where_the_sites_address_is_known(book):
     url = "https://college.example/courses/phrasesim/survey/similarity.html"
     assert segno.make(url).svg_data_uri(scale=8, light="white") in book.survey("similarity")
-    assert url.removeprefix("https://") in book.survey("similarity").replace("<wbr>", "")
+    assert url.removeprefix("https://") in book.survey("similarity")
     assert "<img" not in Book(book.index, {}, book.site).survey("similarity")
+
+
+@pytest.fixture(scope="module")
+def unplaced(book, tmp_path_factory):
+    """The survey's slide, from a build that was not told where it would be served."""
+    folder = tmp_path_factory.mktemp("unplaced")
+    slide = "## " + (SOURCES / "class-1.md").read_text("utf-8").split("\n## ")[1]
+    write_slides(one_deck(folder, slide), Book(book.index, {}, folder / "site"))
+    return folder / "site"
+
+
+def at_the_survey(browser, site, address):
+    """Whatever the address, the browser is given the site's own files."""
+
+    def serve(route):
+        route.fulfill(path=site / "slides" / urlsplit(route.request.url).path.split("slides/")[1])
+
+    page = browser.new_page(viewport={"width": 1280, "height": 720})
+    page.route(re.compile("^http"), serve)
+    page.goto(f"{address}/slides/index.html#/0/1")
+    page.wait_for_selector(".reveal.ready")
+    return page
+
+
+@pytest.mark.book
+def test_a_served_deck_shows_each_surveys_whole_address_on_one_line(browser, unplaced):
+    place = "cognitive-science.college.example/~teacher/2026/phrasesim"
+    with at_the_survey(browser, unplaced, f"https://{place}") as page:
+        links = page.locator(".survey a")
+        tasks = ("similarity", "transformation")
+        assert links.all_inner_texts() == [f"{place}/survey/{task}.html" for task in tasks]
+        assert links.evaluate_all("links => links.map(a => a.getClientRects().length)") == [1, 1]
+        assert not page.evaluate(FAULT)
+
+
+@pytest.mark.book
+@pytest.mark.parametrize("address", [None, "http://localhost:8000"])
+def test_on_ones_own_computer_the_addresses_are_typed_and_kept(browser, unplaced, address):
+    with at_the_survey(browser, unplaced, address or unplaced.as_uri()) as page:
+        assert "localhost" not in page.locator(".surveys").inner_text()
+        typed = ["college.example/s", "college.example/<b>t", "to drop.example/f"]
+        for place, text in zip(page.get_by_role("textbox").all(), typed, strict=True):
+            place.click()
+            page.keyboard.type(f"{text}\n")
+        page.reload()
+        page.wait_for_selector(".reveal.ready")
+        assert page.get_by_role("textbox").all_inner_texts() == typed
 
 
 @pytest.mark.book

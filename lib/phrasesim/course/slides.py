@@ -29,6 +29,8 @@ from phrasesim.errors import PhrasesimError
 from phrasesim.report import cards
 
 _LICENCE = "_static/revealjs/LICENSE"
+_CLAIMED = '<p class="key">The published claim, which we tested:</p>'
+_TWO_ANSWERS = '<p class="key">Result: did we get what was published? Evidence: does it pass stricter tests?</p>'
 
 log = logging.getLogger(__name__)
 
@@ -52,15 +54,16 @@ class Book:
             for anchor in re.finditer(markup.ANCHOR, caption.source.partition("**")[0])
         }
 
-    def figure(self, name: str) -> str:
+    def figure(self, name: str, key: str = "") -> str:
+        """A chapter's figure. `key` explains its marks and names, so that the slide stands alone."""
         file = self.site / "figures" / f"{name}.png"
         if name not in self.alts or not file.exists():
             raise SlideError(f"no chapter has the figure {name}")
         label = self.index.labels[name]
         return (
             f'<figure><img src="../figures/{name}.svg" alt="{escape(self.alts[name])}">'
-            f'<figcaption><a href="../{on_site(label.page)}#{name}">{label.title}</a>'
-            " of the book</figcaption></figure>"
+            f'<figcaption>{escape(key)} <a href="../{on_site(label.page)}#{name}">{label.title}</a>'
+            "</figcaption></figure>"
         )
 
     def value(self, name: str) -> str:
@@ -77,7 +80,9 @@ class Book:
         rows = pd.read_csv(file, keep_default_na=False, na_values=[""], index_col=False)
         if unknown := set(claims) - set(rows["id"]):
             raise SlideError(f"the scorecard has no claim {min(unknown)}")
-        return "".join(map(cards.brief, rows[rows["id"].isin(claims)].itertuples()))
+        judged = rows[rows["id"].isin(claims)].itertuples()
+        shown = (f"{_CLAIMED}{cards.brief(row)}<p>{escape(row.why)}</p>" for row in judged)
+        return "".join(shown) + _TWO_ANSWERS
 
     def survey(self, task: str, who: str = "") -> str:
         """A survey's address in large type, with a QR code if the site's address is known."""
@@ -86,9 +91,9 @@ class Book:
         if self.address:
             image = segno.make(url).svg_data_uri(scale=8, light="white")
             code = f'<img class="code" src="{image}" alt="A QR code for {escape(url)}">'
-        shown = escape(url.removeprefix("https://")).replace("/", "/<wbr>")
-        link = f'<a href="../{page}"{"" if self.address else " data-here"}>{shown}</a>'
-        return f'<div class="survey"><b>{escape(who)}</b>{code}{link}</div>'
+        here = "" if self.address else f' data-here="{task}"'
+        link = f'<a href="../{page}"{here}>{escape(url.removeprefix("https://"))}</a>'
+        return f'<div class="survey">{code}<div><b>{escape(who)}</b>{link}</div></div>'
 
 
 def _ask(how: str = "For the room") -> str:
@@ -98,7 +103,9 @@ def _ask(how: str = "For the room") -> str:
 
 def write_slides(sources: Path, book: Book, notes: bool = True) -> None:
     """Write a page for each deck to the site's `slides/`."""
-    templates = jinja2.Environment(undefined=jinja2.StrictUndefined)
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(sources), undefined=jinja2.StrictUndefined
+    )
     offered = {name: getattr(book, name) for name in ("figure", "value", "verdict", "survey")}
     offered["ask"] = _ask
     with TemporaryDirectory() as scratch:
