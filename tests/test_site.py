@@ -30,7 +30,7 @@ TOO_WIDE = """[...document.querySelectorAll(
     cued: !!box.previousElementSibling?.matches(".scroll-cue"),
   }))"""
 
-#: Values in tables and cards that lie on two lines. The expression is not the one that keeps them whole.
+#: Values that lie on two lines. The expression is not the one that keeps them whole.
 SPLIT_VALUES = r"""[...document.querySelectorAll("td, .claim")].flatMap(cell => {
   const walker = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT), split = [];
   while (walker.nextNode()) {

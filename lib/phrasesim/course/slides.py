@@ -29,8 +29,10 @@ from phrasesim.errors import PhrasesimError
 from phrasesim.report import cards
 
 _LICENCE = "_static/revealjs/LICENSE"
-_CLAIMED = '<p class="key">The published claim, which we tested:</p>'
-_TWO_ANSWERS = '<p class="key">Result: did we get what was published? Evidence: does it pass stricter tests?</p>'
+_VERDICT = (
+    '<p class="key">The published claim, which we tested:</p>{}<p>{}</p><p class="key">'
+    "Result: did we get what was published? Evidence: does it pass stricter tests?</p>"
+)
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +57,7 @@ class Book:
         }
 
     def figure(self, name: str, key: str = "") -> str:
-        """A chapter's figure. `key` explains its marks and names, so that the slide stands alone."""
+        """A chapter's figure. `key` explains its names, so that the slide stands alone."""
         file = self.site / "figures" / f"{name}.png"
         if name not in self.alts or not file.exists():
             raise SlideError(f"no chapter has the figure {name}")
@@ -81,8 +83,7 @@ class Book:
         if unknown := set(claims) - set(rows["id"]):
             raise SlideError(f"the scorecard has no claim {min(unknown)}")
         judged = rows[rows["id"].isin(claims)].itertuples()
-        shown = (f"{_CLAIMED}{cards.brief(row)}<p>{escape(row.why)}</p>" for row in judged)
-        return "".join(shown) + _TWO_ANSWERS
+        return "".join(_VERDICT.format(cards.brief(row), escape(row.why)) for row in judged)
 
     def survey(self, task: str, who: str = "") -> str:
         """A survey's address in large type, with a QR code if the site's address is known."""
