@@ -26,9 +26,6 @@ KEYS = {
     "bilinear-compute": Answer(
         60, "Identical rows add nothing to a matrix's rank."
     ),
-    "bilinear-criticise": Answer(
-        "c", "What is the cheapest way to a high r on these stimuli?"
-    ),
     "bilinear-weights": Answer(
         2500, "Each entry of the base meets each entry of the variant."
     ),

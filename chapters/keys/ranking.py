@@ -19,15 +19,9 @@ def _two_conditions(rng: np.random.Generator) -> Iterator[tuple[Vector, ...]]:
 
 
 KEYS = {
-    "ranking-predict": Answer(
-        3.3, "What do the four ranks of one item add up to?"
-    ),
     "ranking-compute": Answer(
         1,
         "Average over participants within each item, then find the largest M.",
-    ),
-    "ranking-criticise": Answer(
-        "b", "How many different people are behind those trials?"
     ),
     "ranking-missing-mean": Answer(
         3.6, "What do the four ranks of one item add up to?"

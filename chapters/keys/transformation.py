@@ -5,7 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from phrasesim.arrays import Matrix
+from phrasesim.datasets.relations import CONVERSES
 from phrasesim.report.exercises.kinds import Answer, Function
+
+Scene = tuple[str, ...]
 
 
 def _between_share(table: Matrix) -> float:
@@ -19,16 +22,31 @@ def _tables(rng: np.random.Generator) -> Iterator[tuple[Matrix]]:
         )
 
 
+def _aligned(base: Scene, variant: Scene) -> int:
+    turned = (*variant[3:], CONVERSES[variant[2]], *variant[:2])
+    return min(
+        sum(a != b for a, b in zip(base, told, strict=True))
+        for told in (variant, turned)
+    )
+
+
+def _scene_pairs(rng: np.random.Generator) -> Iterator[tuple[Scene, Scene]]:
+    adjectives, nouns = ["red", "old"], ["cup", "book", "hat"]
+    relations = ["on", "under", "in front of", "behind"]
+    slots = adjectives, nouns, relations, adjectives, nouns
+    for _ in range(20):
+        base = tuple(str(rng.choice(words)) for words in slots)
+        yield base, tuple(str(rng.choice(words)) for words in slots)
+
+
 KEYS = {
+    "transformation-aligned": Function(
+        _aligned,
+        _scene_pairs,
+        "Count for the variant and for turned(variant), and take the smaller.",
+    ),
     "transformation-predict": Answer(
         2, "Who is in front of whom in the second scene?"
-    ),
-    "transformation-compute": Answer(
-        0.91, "Give all 30 items the same four numbers.", tolerance=0.006
-    ),
-    "transformation-criticise": Answer(
-        "b",
-        "Where does the theory predict something that the four condition means do not?",
     ),
     "transformation-between": Function(
         _between_share,

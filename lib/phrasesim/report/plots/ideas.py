@@ -1,4 +1,4 @@
-"""One drawing for the idea of each chapter. Shades and scores in them are made up."""
+"""Drawings of the chapters' ideas. Shades and scores in them are made up."""
 
 from textwrap import fill
 
@@ -92,6 +92,29 @@ def tree() -> Figure:
     sketch.frame((root[0] - 6.5, root[1] - 1.3), 13, 2.6)
     sketch.text((root[0] + 9, root[1]), "the phrase’s vector", ha="left", color=WARM)
     sketch.remark((1, 13), "two vectors in,\none vector out", ha="left")
+    return sketch.figure
+
+
+def autoencoder() -> Figure:
+    """Three words joined into one vector, and a mirror image that rebuilds them."""
+    sketch = Sketch(62)
+    for up, letter, color in (1, "W", ACCENT), (-1, "U", WARM):
+        word, fork, root = 31 + 26 * up, 31 + 13 * up, 31 + 3.5 * up
+        for x, text in (14, "cat"), (50, "on"), (86, "mat"):
+            sketch.box((x, word), text if up > 0 else f"{text}?", 17, warm=up < 0)
+        sketch.vector((68, fork), [0.7, 0.2, 0.9, 0.4, 0.1])
+        for child, parent, side in (
+            ((14, word - 4 * up), (38, root), "₁"),
+            ((66, fork - 2 * up), (46, root), "₂"),
+            ((50, word - 4 * up), (64, fork + 2 * up), "₁"),
+            ((86, word - 4 * up), (72, fork + 2 * up), "₂"),
+        ):
+            sketch.arrow(child if up > 0 else parent, parent if up > 0 else child, color)
+            x, y = np.mean([child, parent], axis=0)
+            sketch.text((x + (-4 if side == "₁" else 4), y - 2 * up), letter + side, color=color)
+        sketch.text((1, 31 + 10 * up), "join" if up > 0 else "rebuild", ha="left", color=color)
+    sketch.vector((42, 31), [0.3, 0.9, 0.1, 0.6, 0.8], 3.4)
+    sketch.remark((54, 31), "the phrase’s vector", ha="left")
     return sketch.figure
 
 

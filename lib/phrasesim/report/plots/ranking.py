@@ -20,6 +20,7 @@ from phrasesim.report.plots.style import (
     legend_above,
     panels,
 )
+from phrasesim.spaces import Space
 
 RANK_AXIS = "Mean rank (1 = most similar)"
 
@@ -103,6 +104,26 @@ def model_means(
         panel.remove()
     figure.supylabel(RANK_AXIS, fontsize="medium")
     legend_above(figure, axes[0])
+    return figure
+
+
+def word_points(space: Space, words: list[str]) -> Figure:
+    """Words on the plane of the first two, so that the angle and distance of those are exact."""
+    vectors = np.array([space[word] for word in words])
+    plane, corner = np.linalg.qr(vectors[:2].T)
+    points = vectors @ plane * np.sign(corner.diagonal())
+    figure, (axes,) = panels(height=4.6)
+    axes.scatter(*points.T, zorder=3)
+    for word, point in zip(words, points, strict=True):
+        axes.annotate(word, point, (6, -4), textcoords="offset points")
+    x, y = points[:2]
+    for tip in x, y:
+        axes.annotate("", tip, (0, 0), arrowprops={"arrowstyle": "-|>", "color": INK})
+    axes.plot(*points[:2].T, "--", color=SERIES_COLORS[1])
+    for name, at in {"x": x / 2, "y": y / 2, "d": (x + y) / 2, "θ": (x + y) / 20}.items():
+        axes.annotate(name, at, (4, 4) if name != "y" else (-12, 4), textcoords="offset points")
+    axes.set(xlabel=f"Along “{words[0]}”", ylabel="At a right angle to it", aspect="equal")
+    axes.set(xlim=(-0.2, 1.3 * x[0]), ylim=(min(points[:, 1]) - 0.3, 1.1 * y[1]))
     return figure
 
 
