@@ -340,21 +340,22 @@ def test_a_refreshed_solution_is_folded_and_stays_so_when_it_is_run(book, tmp_pa
     assert after.outputs[0].text == "after\n"
 
 
-def test_the_workflow_publishes_the_site_and_keeps_a_custom_domain(root, tmp_path):
+def test_the_workflow_puts_only_todays_notebooks_on_the_branch_for_colab(root, tmp_path):
     steps = yaml.safe_load((root / ".github/workflows/pages.yml").read_text())["jobs"]["publish"]
     push = steps["steps"][-1]["run"]
     script = f"""
         git init -q --bare origin && git clone -q origin clone && cd clone
         export GITHUB_ACTOR=who GITHUB_SHA=1
-        mkdir -p _build/html && echo first > _build/html/index.html
-        echo book.example > _build/html/CNAME
+        echo _build > .gitignore && git add .gitignore
+        mkdir -p _build/html/_sources/chapters
+        touch _build/html/index.html _build/html/_sources/chapters/{{a.md,old.ipynb,new.ipynb}}
         {push}
-        rm _build/html/CNAME && echo second > _build/html/index.html
+        rm _build/html/_sources/chapters/old.ipynb
         {push}
-        git -C ../origin show gh-pages:CNAME gh-pages:index.html
+        git -C ../origin ls-tree -r --name-only gh-pages
     """
     done = subprocess.run(["bash", "-ec", script], cwd=tmp_path, capture_output=True, text=True)
-    assert done.stdout.split() == ["book.example", "second"], done.stderr
+    assert done.stdout.split() == ["_sources/chapters/new.ipynb"], done.stderr
 
 
 def test_lab_serves_copies_and_keeps_a_readers_changes(tmp_path):
