@@ -68,5 +68,7 @@ def plain_text(scratch: Path, share: float) -> Path:
         folder.mkdir()
         shards = corpus_workspace(scratch).shards
         for shard in shards[: round(share * len(shards))]:
-            (folder / f"{shard.name}.txt").write_bytes(shard.read_bytes())
+            # The release took the letters of tags for words, so its counts would differ.
+            text = shard.read_bytes().translate(bytes.maketrans(b"<&\\", b"   "))
+            (folder / f"{shard.name}.txt").write_bytes(text)
     return folder

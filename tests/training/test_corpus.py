@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import io
+import json
 import lzma
 import random
 import tarfile
@@ -10,6 +11,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from phrasesim.datasets.sources import locate
+from phrasesim.errors import DataUnavailableError, InputError
+from phrasesim.io.corpus import corpus_archives
 from phrasesim.text.tokens import split_sentences, tokenize
 from phrasesim.training import corpus as corpora
 from phrasesim.training.corpus import Corpus
@@ -72,6 +76,59 @@ def test_a_line_end_ends_a_sentence_in_wiki_or_unpunctuated_text(tmp_path, text)
 def test_a_named_encoding(tmp_path):
     (tmp_path / "old.txt").write_bytes(TEXT.encode("cp1252"))
     assert sentences(tmp_path, encoding="cp1252") == SENTENCES
+
+
+@pytest.mark.parametrize(
+    "tagged",
+    [
+        "The <I>caf&eacute;</I> was<br>open. Mr. Ash came in.<P>He sat down.",
+        '<p class="a b">The café was open.</p><p>Mr.&nbsp;Ash came in</p><li>He sat down',
+        "<a href=/x?a=1>The</a> caf<b>&#233;</b> was<br />\nopen. Mr. Ash came in. He sat down",
+        "The café<!-- a\n\nnote --> was open. <script>var a;</script>Mr. Ash came in. He sat down.",
+        'The café was open<td nowrap>Mr. Ash <input type="x"> came <ref>in</ref>. He sat down.',
+        "The café was \\emph{open}. Mr. [[Ash]] came in. He sat down.",
+    ],
+)
+def test_prose_with_tags_is_read_without_them(tmp_path, tagged):
+    (tmp_path / "text").write_text(tagged, "utf-8")
+    assert sentences(tmp_path) == SENTENCES
+
+
+def test_what_only_looks_like_a_tag_stays(tmp_path):
+    text = '[1] "Yes": the <unk> of AT&T; a <b and c> d'
+    (tmp_path / "text").write_text(text)
+    assert list(Corpus(tmp_path).passages()) == [text]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (json.dumps([{"text": TEXT}] * 9, indent=1), "markup or JSON"),
+        (json.dumps([TEXT] * 9), "markup or JSON"),
+        (f"\\section{{One}} {TEXT}\n" * 9, "markup or JSON"),
+        ("\\documentclass{article}\n" + TEXT * 90, "markup or JSON"),
+        ("1\tThe\tthe\tDET\t_\t2\n" * 9, "markup or JSON"),
+        ("the/DT dog/NN " * 9, "end in tags, as 'the/DT' does"),
+    ],
+    ids=["json", "list", "latex", "article", "conll", "tagged"],
+)
+def test_markup_is_no_corpus(tmp_path, text, cause):
+    (tmp_path / "text").write_text(text, "utf-8")
+    with pytest.raises(InputError, match=cause):
+        sentences(tmp_path)
+
+
+def test_the_slate_articles_that_have_tags_are_read_without_them(tmp_path):
+    archive = corpus_archives()["oanc-slate"]
+    try:
+        tagged = [data for _, data in archive.read(locate(archive)) if b"</" in data]
+    except DataUnavailableError as error:
+        pytest.skip(str(error).partition(";")[0])
+    for number, data in enumerate(tagged):
+        (tmp_path / f"{number}.txt").write_bytes(data)
+    text = " ".join(Corpus(tmp_path).passages())
+    assert "</" not in text
+    assert len(text.split()) > 0.95 * len(b" ".join(tagged).split()) > 0
 
 
 def encoded_sentences(text):

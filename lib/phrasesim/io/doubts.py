@@ -1,6 +1,5 @@
 """Signs that data are not what they were taken for."""
 
-import logging
 import re
 from collections.abc import Iterable
 from itertools import islice
@@ -18,8 +17,6 @@ MISSING = re.compile(r"(?i)(?!(?-i:Nan?)$)(#?n[/.]?a\.?|nan|null|none|<na>|[-–
 _TAG = re.compile(
     r"(?<=\w)[-_/|.#:](?:[nvjars]|[A-Z]{1,5}\$?|noun|verb|adj|adv|nn|vb|jj)(?:[.#]\d+)?(?!\S)"
 )
-
-log = logging.getLogger(__name__)
 
 
 class AmbiguityError(InputError):
@@ -52,8 +49,3 @@ def tagged_word(texts: Iterable[str]) -> str | None:
     words = [word for text in islice(texts, 5000) for word in text.split() if word[0].isalpha()]
     tagged = [word for word in words if _TAG.search(word)]
     return tagged[0] if len(tagged) > 0.8 * len(words) else None
-
-
-def doubt_tags(texts: Iterable[str], source: object) -> None:
-    if word := tagged_word(texts):
-        log.warning("%s: the words end in tags, as %r does: take the tags off", source, word)

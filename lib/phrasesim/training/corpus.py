@@ -18,24 +18,15 @@ from phrasesim.errors import InputError
 from phrasesim.io.archives import is_hidden, opened, peek
 from phrasesim.io.corpus import corpus_archives
 from phrasesim.io.decoding import FIRST_BLOCK_BYTES, encoding_of, open_text
-from phrasesim.io.doubts import doubt_tags
 from phrasesim.text.tokens import SENTENCE_END
+from phrasesim.training.markup import require_prose, without_tags
 from phrasesim.training.ownership import is_training_output
 
 BLOCK_CHARACTERS = 1 << 20
 
 _BNC_ROOT = re.compile(r"(?:\s*<[?!][^>]*>)*\s*<bncDoc\b")
 _MARKED = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-#: The start of XML, HTML, RTF, PDF or JSON, or the first member of an OpenDocument or EPUB file.
-_DOCUMENT = re.compile(
-    r"(?i)\s*(<[?!]|<html|<(?!doc id=)[\w:]+\s+[\w:]+=|<\w+>\s*<\w|\{\\rtf|%PDF-|application/\S+$"
-    r'|[\[{][\s{]*"[^"]*"\s*[:,])'
-)
 _WIKI_MARKUP = re.compile(r"<(?:doc id=[^\n]*|/doc)>")
-#: Anywhere in a file: HTML's tags, JSON's keys, LaTeX's commands, wiki links and CoNLL's gaps.
-_MARKUP = re.compile(
-    r'</(?!doc>|s>)\w+>|<(?:br|p|li)\b[^<>]*>|[{,]\s*"\w+":|\\[a-z]+\{|\[\[\w|\t_\t'
-)
 
 log = logging.getLogger(__name__)
 
@@ -67,10 +58,16 @@ class Corpus:
             codecs.lookup(self.encoding)
         except LookupError:
             raise InputError(f"there is no encoding named {self.encoding!r}") from None
+        tagged = set()
         for file in _files(self.path):
             with opened(file) as members:
                 for name, member in members:
-                    yield from _own_passages(name, member, self.encoding)
+                    for passage in _own_passages(name, member, self.encoding):
+                        if (prose := without_tags(passage)) != passage:
+                            tagged.add(name)
+                        yield prose
+        if tagged:
+            log.info("read %d file(s) without their tags, such as %s", len(tagged), min(tagged))
 
 
 def _files(path: Path) -> list[Path]:
@@ -103,12 +100,7 @@ def _own_passages(name: str, stream: IO[bytes], encoding: str) -> Iterator[str]:
     start = block.decode(encoding or "ascii", "ignore")
     if _BNC_ROOT.match(start):
         return _bnc_sentences(name, stream)
-    markup = _MARKUP.findall(start)
-    if _DOCUMENT.match(start) or len(markup) > max(2, len(start.split()) / 50):
-        raise InputError(f"{name} is a formatted document, markup or JSON: save it as plain text")
-    if len(markup) > 2:
-        log.warning("%s has markup such as %r, whose letters count as words", name, markup[0])
-    doubt_tags([start], name)
+    require_prose(start, name)
     if not encoding:
         raise InputError(f"{name} is binary, or text whose encoding needs naming with --encoding")
     return _passages(
@@ -136,14 +128,10 @@ def _passages(name: str, stream: IO[str]) -> Iterator[str]:
             line_ends_sentence = _line_ends_sentence(block)
         text = rest + (block.replace("\n", "\n\n") if line_ends_sentence else block)
         cut = _last_break(text) if len(block) == BLOCK_CHARACTERS else len(text)
-        yield _without_markup(text[:cut])
+        yield _WIKI_MARKUP.sub("", text[:cut])
         rest = text[cut:]
     if rest:
-        yield _without_markup(rest)
-
-
-def _without_markup(text: str) -> str:
-    return _WIKI_MARKUP.sub("", text) if "<" in text else text
+        yield _WIKI_MARKUP.sub("", rest)
 
 
 def _line_ends_sentence(sample: str) -> bool:
