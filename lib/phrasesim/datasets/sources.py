@@ -92,7 +92,8 @@ def locate(source: Source) -> Path:
                 return _download(source, url, cached)
             except (OSError, ValueError) as error:
                 reasons.append(f"{url}: {' '.join(str(error).split())[:120]}")
-    raise DataUnavailableError(f"cannot get {source.name}: {'; '.join(reasons)}")
+    advice = "Once online, `phrasesim fetch` stores the data (its --help says which)"
+    raise DataUnavailableError(f"cannot get {source.name}: {'; '.join(reasons)}. {advice}")
 
 
 def fetch(source: Source) -> Path:
