@@ -5,6 +5,7 @@ be ridge regression on them. So each step solves that regression, and finds the 
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -84,55 +85,81 @@ def _conjugate_gradients(
     return x
 
 
-def predict_subsets(
-    blocks: Blocks, subsets: Sequence[Collection[str]], labels: Vector, train: Vector, test: Vector
-) -> Matrix:
-    """`fit_predict` with a row for each subset of the blocks, which may be wide.
+class _Designs(NamedTuple):
+    """The training matrix X of every subset. `uses[s, b]` says whether subset s has block b."""
 
-    The weights are Xᵀa, where (X Xᵀ + I/2) a = y on the rows inside, and a = 0 elsewhere. `a` has
-    a row a subset and a column a training pair, so one pass over a block serves every subset.
-    """
-    blocks = {**blocks, "bias": np.ones((len(labels), 1))}
-    seen = {name: block[train].astype(np.float32) for name, block in blocks.items()}
-    uses = np.array([[name in (*subset, "bias") for name in seen] for subset in subsets])
-    signs = (2 * labels[train] - 1).astype(np.float32)
-    kernels, parts = [*map(_kernel, seen.values())], [*map(_strongest, seen.values())]
-    # Left to the conjugate gradients, the strongest directions would set the pace.
-    strong, widths = np.hstack(parts), [part.shape[1] for part in parts]
+    kernels: list[Callable[[Matrix], Matrix]]
+    strongest: list[Matrix]
+    uses: Matrix
 
-    def outputs(a: Matrix, uses: Matrix) -> Matrix:
+    def outputs(self, a: Matrix) -> Matrix:
+        """a X Xᵀ, a row a subset. One pass over a block serves all the subsets that have it."""
         total = np.zeros_like(a)
-        for kernel, users in zip(kernels, uses.T, strict=True):
+        for kernel, users in zip(self.kernels, self.uses.T, strict=True):
             if users.any():
                 total[users] += kernel(a[users])
         return total
 
-    def improved(a: Matrix, inside: Matrix, uses: Matrix) -> Matrix:
-        solved = np.zeros((len(a), sum(widths), sum(widths)))
-        for inverse, rows, columns in zip(solved, inside, uses.repeat(widths, 1), strict=True):
+    def preconditioner(self, inside: Matrix) -> Callable[[Matrix], Matrix]:
+        """Inverts X Xᵀ + I/2 along X's strongest directions, by Woodbury's identity."""
+        strong = np.hstack(self.strongest)
+        used = self.uses.repeat([part.shape[1] for part in self.strongest], axis=1)
+        inverses = np.zeros((len(used), strong.shape[1], strong.shape[1]))
+        for inverse, rows, columns in zip(inverses, inside, used, strict=True):
             x = strong[rows][:, columns]
             inverse[np.ix_(columns, columns)] = np.linalg.inv(x.T @ x + np.eye(x.shape[1]) / 2)
 
-        def times(v: Matrix) -> Matrix:
-            return inside * outputs(v, uses) + v / 2
-
         def guide(v: Matrix) -> Matrix:
-            return v - inside * (np.matvec(solved, v @ strong).astype(np.float32) @ strong.T)
+            weights = (inverses @ (v @ strong)[:, :, None])[:, :, 0].astype(np.float32)
+            return v - inside * (weights @ strong.T)
 
-        return inside * a + _conjugate_gradients(times, guide, inside * signs - times(inside * a))
+        return guide
 
-    a = np.zeros((len(subsets), len(train)), np.float32)
-    fitted, todo = a.copy(), np.arange(len(subsets))
+
+def _step(designs: _Designs, a: Matrix, inside: Matrix, signs: Vector) -> Matrix:
+    """From `a`, roughly solve (X Xᵀ + I/2) a = y on the pairs inside, with a = 0 on the others."""
+
+    def times(v: Matrix) -> Matrix:
+        return inside * designs.outputs(v) + v / 2
+
+    residual = inside * signs - times(inside * a)
+    return inside * a + _conjugate_gradients(times, designs.preconditioner(inside), residual)
+
+
+def _fit(designs: _Designs, signs: Vector) -> tuple[Matrix, Vector]:
+    """`a`, with a row a subset and a column a training pair, and the rows that did not settle."""
+    a = np.zeros((len(designs.uses), len(signs)), np.float32)
+    fitted, moving = a.copy(), np.arange(len(a))
     for _ in range(MOST_STEPS):
-        # A row leaves when its weight changes sign, and enters when it falls inside the margin.
+        # A pair leaves when its weight changes sign, and enters when it falls inside the margin.
         inside = np.where(a != 0, signs * a > 0, signs * fitted < 1)
-        a[todo] = improved(a[todo], inside[todo], uses[todo])
-        before, fitted[todo] = fitted[todo], outputs(a[todo], uses[todo])
-        todo = todo[np.abs(fitted[todo] - before).max(axis=1) > LAST_STEP]
-        if not todo.size:
+        unsettled, before = designs._replace(uses=designs.uses[moving]), fitted[moving]
+        a[moving] = _step(unsettled, a[moving], inside[moving], signs)
+        fitted[moving] = unsettled.outputs(a[moving])
+        moving = moving[np.abs(fitted[moving] - before).max(axis=1) > LAST_STEP]
+        if not moving.size:
             break
-    scores = [(blocks[name][test] @ (a @ block).T).T for name, block in seen.items()]
-    predictions = (np.einsum("sb,bst->st", uses, scores) > 0).astype(int)
-    for row in todo.tolist():  # the steps did not settle
+    return a, moving
+
+
+def predict_subsets(
+    blocks: Blocks, subsets: Sequence[Collection[str]], labels: Vector, train: Vector, test: Vector
+) -> Matrix:
+    """`fit_predict` with a row for each subset of the blocks.
+
+    A block may have more columns than there are pairs, so the weights are found as w = Xᵀa.
+    """
+    blocks = {**blocks, "bias": np.ones((len(labels), 1))}
+    seen = [block[train].astype(np.float32) for block in blocks.values()]
+    uses = np.array([[name in (*subset, "bias") for name in blocks] for subset in subsets])
+    designs = _Designs(list(map(_kernel, seen)), list(map(_strongest, seen)), uses)
+    a, unsettled = _fit(designs, signs=(2 * labels[train] - 1).astype(np.float32))
+
+    scores = np.zeros((len(subsets), len(test)))
+    for block, x, users in zip(blocks.values(), seen, uses.T, strict=True):
+        weights = a @ x
+        scores[users] += (block[test] @ weights.T).T[users]
+    predictions = (scores > 0).astype(int)
+    for row in unsettled.tolist():
         predictions[row] = fit_predict([blocks[n] for n in subsets[row]], labels, train, test)
     return predictions
