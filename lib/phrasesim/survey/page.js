@@ -26,7 +26,7 @@ function begin(mayAsk = true) {
   asking = mayAsk && candidates().length > 0;
   stopping = sending = isKept = false;
   for (const id of ["id", "text", "key"]) byId(id).value = "";
-  for (const id of ["choices", "means", "outcome", "completion-code", "no-match"]) byId(id).replaceChildren();
+  for (const id of ["choices", "means", "outcome", "completion-code", "no-match", "given-id"]) byId(id).replaceChildren();
   byId("erased").hidden = true;
   show();
 }
@@ -94,7 +94,7 @@ function showWelcome() {
   const consent = linkAsksId ? study.consentWithId : study.consent;
   byId("consent").replaceChildren(...consent.map((paragraph) => element("p", paragraph, { dir: "auto" })));
   byId("linked-id").hidden = !linkedId;
-  byId("linked-id").querySelector("strong").textContent = linkedId;
+  byId("given-id").textContent = linkedId;
   byId("no-linked-id").hidden = !linkAsksId || Boolean(linkedId);
   byId("id").required = (study.askId || linkAsksId) && !linkedId;
   byId("asked-id").hidden = !byId("id").required;
