@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import cosine
 from scipy.stats import pearsonr, spearmanr
 from sklearn.metrics import accuracy_score, f1_score
 
@@ -16,7 +17,10 @@ from phrasesim.evaluation import compare, evaluate, load_tasks
 from phrasesim.evaluation.stored import StoredScores
 from phrasesim.models.scorers import letter_overlap, word_overlap
 
-HEADER = "task,subset,metric,model,value,low,high,difference,difference_low,difference_high,p"
+HEADER = (
+    "task,subset,metric,model,value,low,high,difference,difference_low,difference_high,p,"
+    "n,coverage,left_out,why"
+)
 
 
 def letters(phrases):
@@ -79,7 +83,7 @@ def test_p_is_corrected_for_the_number_of_differences():
     alone = compare(models, pairs=numbered(truth))["p"][1]
     table = compare(models | {"again": models["one"]}, pairs=numbered(truth))
     assert list(table["p"][1:]) == pytest.approx([2 * alone, 1])
-    assert list(table.iloc[2, -4:-1]) == [0, 0, 0]
+    assert list(table.loc[2, "difference":"difference_high"]) == [0, 0, 0]
 
 
 def test_models_of_every_kind_get_the_scores_that_evaluate_gives(random_space):
@@ -112,6 +116,24 @@ def test_a_default_task_that_one_model_cannot_do_is_left_out_for_all(monkeypatch
     assert set(table["task"]) == {"ranking"}
 
 
+@pytest.mark.filterwarnings("ignore:.*lacks")
+def test_models_are_compared_on_the_pairs_that_all_can_score():
+    rng = np.random.default_rng(0)
+    pairs = numbered(rng.normal(size=30))
+    vectors = {word: rng.normal(size=4) for word in [*pairs["phrase1"], *pairs["phrase2"]]}
+    lacking = {"one": ["a0", "a1"], "other": ["b1", "b2", "b3"]}
+    models = {
+        name: {w: v for w, v in vectors.items() if w not in lacking[name]} for name in lacking
+    }
+    table = compare(models, pairs=pairs)
+    cosines = [1 - cosine(vectors[a], vectors[b]) for a, b, _ in pairs[4:].to_numpy()]
+    assert list(table["value"]) == pytest.approx([spearmanr(cosines, pairs["score"][4:])[0]] * 2)
+    assert table[["n", "left_out"]].to_numpy().tolist() == [[26, 4], [26, 4]]
+    assert list(table["coverage"]) == pytest.approx([58 / 60, 57 / 60])
+    assert table["why"][1] == "3 unscored by the model; 1 unscored by another model"
+    assert table["difference"][1] == 0
+
+
 def test_the_command_prints_and_draws(run, pairs_file, tmp_path):
     command = "compare", "nlm-50", "product:nlm-50", "--pairs", pairs_file
     status, out, _ = run(*command, "--format", "csv", "--plot", tmp_path / "new/figure.svg")
@@ -122,7 +144,8 @@ def test_the_command_prints_and_draws(run, pairs_file, tmp_path):
 
 
 def test_models_take_labels_and_other_equals_signs_stay(run, pairs_file, tmp_path):
-    (tmp_path / "lr=1.txt").write_text("red 1 0\ncat 1 1\n")
+    words = set(re.findall("[a-z]+", pairs_file.read_text()))
+    (tmp_path / "lr=1.txt").write_text("".join(f"{w} 1 {len(w)}\n" for w in words))
     given = ["Ours w/ ×=product:nlm-50", "dilation=4:nlm-50", "dilation=dilation=4:nlm-50"]
     given += [f"product:{tmp_path}/lr=1.txt", f"Mine={tmp_path}/lr=1.txt"]
     status, out, _ = run("compare", *given, "--pairs", pairs_file, "--format", "csv")

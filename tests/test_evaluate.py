@@ -1,14 +1,24 @@
 import io
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import pearsonr, spearmanr
 
-from phrasesim import PhrasesimError, PhrasesimWarning, evaluate
+from phrasesim import (
+    Composer,
+    PhrasesimError,
+    PhrasesimWarning,
+    by_distance,
+    evaluate,
+    load_network,
+    load_space,
+)
 from phrasesim.evaluation import load_tasks
 from phrasesim.evaluation.pretrained import PRETRAINED
 from phrasesim.evaluation.stored import StoredScores, write_scores
+from phrasesim.evaluation.storing import store_scores
 from phrasesim.stats import midranks
 
 PAIRS = pd.DataFrame(
@@ -35,7 +45,7 @@ def test_own_pairs_against_values_worked_on_paper():
         cosines
     )
     table = evaluate(letters, pairs=PAIRS)
-    assert " ".join(table) == "task subset metric value low high n coverage"
+    assert " ".join(table) == "task subset metric value low high n coverage left_out why"
     assert value(table, "all", "rho") == pytest.approx(1 - 6 * 2 / (4 * 15))
 
 
@@ -72,11 +82,19 @@ def test_single_precision_noise_does_not_break_the_ties_of_a_bag_of_words(random
     def noisy_sum(phrases):
         return np.array([sum(np.float32(random_space[w]) for w in p.split()) for p in phrases])
 
-    ours, exact = (
-        evaluate(noisy_sum, tasks="ranking"),
-        evaluate(vectors=random_space, tasks="ranking"),
-    )
-    pd.testing.assert_frame_equal(ours, exact)
+    def cosines(first, second):
+        x, y = noisy_sum(first), noisy_sum(second)
+        return ((x * y).sum(1) / np.linalg.norm(x, axis=1) / np.linalg.norm(y, axis=1)).tolist()
+
+    tasks = load_tasks("ranking")
+    exact = evaluate(vectors=random_space, tasks=tasks)
+    for model in (
+        {"model": noisy_sum},
+        {"model": lambda phrases: noisy_sum(phrases).tolist()},
+        {"similarity": cosines},
+        {"distance": lambda first, second: [1 - c for c in cosines(first, second)]},
+    ):
+        pd.testing.assert_frame_equal(evaluate(**model, tasks=tasks), exact)
 
 
 def test_downloaded_tasks_against_scipy(ratings, sts3k, msrpc):
@@ -127,10 +145,91 @@ def test_missing_words_are_named_and_counted():
     assert table["coverage"][0] == 6 / 8
 
 
-def test_a_phrase_with_no_word_is_named():
-    pairs = PAIRS.replace("c", "?!")
-    with pytest.warns(PhrasesimWarning, match="no word at all, such as '\\?!'"):
-        evaluate(vectors=dict(zip("abc", np.eye(3), strict=True)), pairs=pairs)
+ABC = dict(zip("abc", np.eye(3), strict=True))
+UNKNOWN = pd.DataFrame([("x", "a", 9), ("y z", "w", 9), ("?!", "b", 9)], columns=PAIRS.columns)
+
+
+@pytest.mark.filterwarnings("ignore:.*lacks")
+@pytest.mark.parametrize(
+    "model",
+    [
+        {"vectors": ABC},
+        {"vectors": ABC, "measure": "euclidean"},
+        {"vectors": ABC, "compose": "weighted_sum=0.5"},
+        {"model": letters},
+        {"model": lambda phrases: pd.Series(list(letters(phrases)))},
+        {"similarity": by_distance(Composer(load_space(ABC), "sum"))},
+    ],
+)
+def test_pairs_that_cannot_be_scored_are_left_out_and_counted(model):
+    table, clean = (evaluate(**model, pairs=p) for p in (pd.concat([UNKNOWN, PAIRS]), PAIRS))
+    assert list(table["value"]) == pytest.approx(list(clean["value"])), "the baseline's too"
+    assert table.loc[0, ["n", "left_out", "why"]].tolist() == [4, 3, "3 unscored by the model"]
+    items = evaluate(**model, pairs=pd.concat([UNKNOWN, PAIRS]), per_item=True)
+    assert items["similarity"].isna().tolist() == [True] * 3 + [False] * 4
+
+
+@pytest.mark.filterwarnings("ignore:.*lacks")
+def test_each_task_leaves_out_what_cannot_be_scored(ratings, msrpc, cohorts):
+    tasks = load_tasks("ranking", "phrases", "paraphrase")
+    blank = {task.second[row] for task in tasks.values() for row in (0, -1)}
+
+    def encode(phrases):
+        return letters(phrases) * np.array([[phrase not in blank] for phrase in phrases])
+
+    table = evaluate(encode, tasks=tasks)
+    items = evaluate(encode, tasks=tasks, per_item=True).dropna(subset="similarity")
+    ranks = items.query("task == 'ranking'")
+    assert set(ranks["item"]) == set(range(2, 30))
+    assert value(table, "2019", "r") == pytest.approx(ranks["predicted"].corr(ranks["human_2019"]))
+    assert table["why"][0] == "2 unscored by the model; 6 in incomplete items"
+    for subset, rows in items.query("task == 'phrases'").groupby("subset"):
+        single = rows.assign(ratings=rows["ratings"].str.split()).explode("ratings")
+        expected = spearmanr(single["similarity"].round(9), single["ratings"].astype(float))[0]
+        assert value(table, subset, "rho") == pytest.approx(expected)
+    test = items.query("subset == 'test'")
+    assert len(test) < 1725
+    right = 100 * (test["predicted"] == test["human"]).mean()
+    assert value(table, "test", "accuracy") == pytest.approx(right)
+    sizes = table.groupby("subset")[["n", "left_out"]].first().sum(axis=1)
+    assert sizes[["2015", "adj-n", "v-obj", "test"]].tolist() == [120, 108, 108, 1725]
+
+
+@pytest.mark.filterwarnings("ignore:.*lacks")
+def test_too_little_coverage_is_refused(random_space):
+    with pytest.raises(PhrasesimError, match="only 2 of 5 pairs"):
+        evaluate(vectors=ABC, pairs=pd.concat([UNKNOWN, PAIRS[:2]]))
+    with pytest.raises(PhrasesimError, match="at least 50%"):
+        evaluate(vectors=random_space.subset("a an the in on of front behind"), tasks="ranking")
+
+
+def test_stored_scores_remember_what_could_not_be_scored(tmp_path):
+    pairs = pd.concat([UNKNOWN[:1], PAIRS])
+    write_scores(tmp_path / "s.json", {}, pairs.assign(similarity=[np.nan, 5, 1, 4, 2]))
+    table = evaluate(str(tmp_path / "s.json"), pairs=pairs)
+    assert table.loc[0, ["value", "n", "left_out"]].tolist() == pytest.approx([1, 4, 1])
+
+
+def test_rows_that_the_file_lacks_are_counted(tmp_path):
+    (tmp_path / "p.csv").write_text(PAIRS.to_csv(index=False) + "a,c,\n")
+    table = evaluate(letters, pairs=tmp_path / "p.csv")
+    assert table.loc[0, ["n", "left_out", "why"]].tolist() == [4, 1, "1 unrated"]
+
+
+def test_a_network_is_refused_with_other_vectors():
+    space = load_space("nlm-100")
+    for network in ("rae-nlm", load_network("rae-nlm")):
+        with pytest.raises(PhrasesimError, match="trained on other word vectors"):
+            evaluate(vectors=space.randomized(), compose=network, tasks="ranking")
+    copy = dict(zip(space.keys, space.matrix.round(5), strict=True))
+    own, copied = (evaluate(vectors=v, compose="rae-nlm", tasks="ranking") for v in (space, copy))
+    assert copied["value"][0] == pytest.approx(own["value"][0])
+
+
+def test_a_function_of_two_vectors_composes():
+    pairs = PAIRS.assign(phrase1=["a b", "b a", "a c", "c a"], phrase2="a")
+    items = evaluate(vectors=ABC, compose=lambda u, v: u + 2 * v, pairs=pairs, per_item=True)
+    assert list(items["similarity"]) == pytest.approx(np.array([1, 2, 1, 2]) / 5**0.5)
 
 
 def test_own_stimuli_of_any_shape_with_their_faults(tmp_path):
@@ -194,7 +293,7 @@ def test_a_second_score_adds_to_the_first_unless_the_model_has_changed(run, tmp_
         vectors.write_text("".join(f"{w} {rng.normal()} {rng.normal()}\n" for w in sorted(words)))
         status, _, said = run("score", vectors, "--task", task, "--out", tmp_path / "out")
         assert status == 0
-        return said, sorted(file.name for file in (tmp_path / "out").iterdir())
+        return said, sorted(file.name for file in (tmp_path / "out").glob("*.json"))
 
     score("ranking", 0)
     assert score("phrases", 0)[1] == score("ranking", 0)[1] == ["v.txt.json"]
@@ -210,6 +309,15 @@ def test_a_second_score_adds_to_the_first_unless_the_model_has_changed(run, tmp_
     assert "v.txt.old2.json" in score("phrases", 2)[1], "though no pair is in both runs"
 
 
+def test_two_score_runs_at_once_keep_both_tasks(tmp_path, ratings):
+    with ThreadPoolExecutor() as pool:
+        runs = [pool.submit(store_scores, "nlm-50", tmp_path, [t]) for t in ("ranking", "phrases")]
+    [file] = {run.result() for run in runs}
+    assert list(tmp_path.glob("*.json")) == [file]
+    for task in load_tasks("ranking", "phrases").values():
+        assert np.isfinite(StoredScores(file)(task.first, task.second)).all()
+
+
 def test_score_keeps_a_file_of_another_kind(run, tmp_path):
     (tmp_path / "sum.json").write_text('{"my": "notes"}')
     assert run("score", "sum", "--task", "ranking", "--out", tmp_path)[0] == 0
@@ -220,7 +328,7 @@ def test_rho_is_scipys_on_the_scores_however_they_are_spread(sts3k):
     model = {"vectors": "sds", "compose": "product", "measure": "euclidean", "tasks": "sts3k"}
     with pytest.warns(PhrasesimWarning, match="lacks"):
         table, items = evaluate(**model), evaluate(**model, per_item=True)
-    for subset, rows in items.groupby("subset"):
+    for subset, rows in items.dropna(subset="similarity").groupby("subset"):
         expected = spearmanr(rows["similarity"], rows["human"])[0]
         assert value(table, subset, "rho") == pytest.approx(expected, abs=1e-3)
 

@@ -194,6 +194,23 @@ def test_the_advice_for_a_model_of_the_wrong_kind_works(tiny, run):
     np.testing.assert_allclose(items["similarity"], expected, atol=1e-4)
 
 
+def test_a_sparse_encoder_is_scored_as_splade(tiny, torch, tmp_path):
+    folder, _ = tiny("bert")
+    pytest.importorskip("sentence_transformers").SparseEncoder(folder).save(str(tmp_path / "m"))
+    library = importlib.import_module("transformers")
+    model = library.BertForMaskedLM.from_pretrained(folder)
+
+    def splade(phrase):
+        logits = model(torch.tensor([[TOKEN[word] for word in phrase.split()]])).logits[0]
+        return logits.relu().log1p().amax(0).detach()
+
+    pairs = pd.DataFrame({"phrase1": FIRST, "phrase2": SECOND, "score": range(4)})
+    vectors = zip(map(splade, FIRST), map(splade, SECOND), strict=True)
+    expected = [torch.cosine_similarity(x, y, 0) for x, y in vectors]
+    items = evaluate(str(tmp_path / "m"), pairs=pairs, per_item=True)
+    np.testing.assert_allclose(items["similarity"], expected, atol=1e-4)
+
+
 def test_a_judge_that_would_say_something_else_gives_a_warning(tiny):
     folder, probabilities = tiny("chat")
     p = probabilities("<user> cat cat <bot>")

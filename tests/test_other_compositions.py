@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from phrasesim import Composer, PhrasesimError, PhrasesimWarning, Space, evaluate
+from phrasesim import Composer, PhrasesimError, Space, evaluate
 from phrasesim.evaluation import compositions, tuning
 from phrasesim.evaluation.vectors import load_composition
 from phrasesim.spaces.space import cosine
@@ -52,11 +52,10 @@ def test_longer_phrases():
     assert one.tolist() == other.tolist()
 
 
-def test_tensor_products_of_different_orders_score_zero_and_say_so():
+def test_tensor_products_of_different_orders_are_left_out():
     pairs = random_pairs(5)
     pairs.loc[0, "phrase1"] += " ba"
-    with pytest.warns(PhrasesimWarning, match="1 pair.* score 0"):
-        assert similarities("tensor", pairs)[0] == 0
+    assert similarities("tensor", pairs).isna().tolist() == [True, False, False, False, False]
 
 
 @pytest.mark.parametrize("truth", ["weighted_sum=0.2", "weighted_sum=0.9", "dilation=8"])

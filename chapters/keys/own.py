@@ -33,12 +33,6 @@ KEYS = {
     "own-predict": Answer(
         2, "Which variants have exactly the words of the base?"
     ),
-    "own-compute": Answer(
-        150, "The base of an item is in four pairs. How often is it encoded?"
-    ),
-    "own-criticise": Answer(
-        "b", "What would the best of 40 useless variants score?"
-    ),
     "own-scorer": Function(
         _shared_bigrams,
         _phrase_lists,

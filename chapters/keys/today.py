@@ -23,12 +23,8 @@ def _probabilities(rng: np.random.Generator) -> Iterator[tuple[Vector, Vector]]:
 
 
 KEYS = {
-    "today-predict": Answer("M", "Which variant moves the most words?"),
     "today-compute": Answer(
         30, "Compare the columns M and N of ranks['minilm']."
-    ),
-    "today-criticise": Answer(
-        "c", "Which of these could the stored scores not tell you?"
     ),
     "today-rating": Function(
         _rating,

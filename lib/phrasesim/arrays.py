@@ -13,7 +13,7 @@ Matrix = NDArray[Any]
 def as_floats(numbers: Any) -> Matrix:
     """A tensor, a sparse matrix, a table or rows as an array. Single precision stays single."""
     if hasattr(numbers, "detach"):
-        numbers = numbers.detach().cpu()
+        numbers = numbers.detach().cpu().to_dense()
         numbers = numbers if numbers.element_size() == 8 else numbers.float()
     if hasattr(numbers, "toarray"):
         numbers = numbers.toarray()

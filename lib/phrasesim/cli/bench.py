@@ -23,7 +23,7 @@ _MODEL_HELP = (
 )
 _SHARED = (
     *("prompt", "tasks", "pairs", "columns", "stimuli", "rankings"),
-    *("ranking_task", "survey", "skip_invalid", "measure", "batch_size"),
+    *("ranking_task", "survey", "skip_invalid", "ids", "measure", "batch_size"),
 )
 
 
@@ -40,13 +40,8 @@ def _evaluate(args: argparse.Namespace) -> None:
 
 def _compare(args: argparse.Namespace) -> None:
     from phrasesim.evaluation import compare
-    from phrasesim.report.latex import comparison_to_latex
 
-    table = compare(args.models, **_options(args, "plot"), progress=True)
-    if args.format == "latex":
-        print(comparison_to_latex(table), end="")
-    else:
-        print_table(table, args.format)
+    print_table(compare(args.models, **_options(args, "plot"), progress=True), args.format)
 
 
 def _score(args: argparse.Namespace) -> None:
@@ -81,14 +76,13 @@ def _add_data(command: argparse.ArgumentParser) -> None:
     _add_tasks(command, "your own files, or else the first four")
     option = command.add_argument
     option("--pairs", type=Path, metavar="FILE", help="your own phrase1, phrase2, score")
-    option(
-        "--columns", metavar="A,B,SCORE", help="by name or number; or ROLE=NAME, for rankings too"
-    )
+    option("--columns", metavar="A,B,SCORE", help="by name or number; or ROLE=NAME, as score=human")
     add_stimuli(command)
     option("--rankings", type=Path, metavar="PATH", help="your own participants' rankings")
     option("--ranking-task", choices=RANKING_TASKS, help="which, if --rankings hold both")
     option("--survey", metavar="CODE", help="which survey's answers, or all")
     option("--skip-invalid", action="store_true", help="set faulty trials of --rankings aside")
+    option("--ids", choices=("shared", "per-file"), help="is an ID one person in all files?")
     option("--measure", choices=("cosine", "euclidean", "correlation"), default="cosine")
     option("--batch-size", default=64, help="phrases or pairs at a time (64)", **COUNT)
     add_format(command)

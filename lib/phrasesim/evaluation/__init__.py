@@ -5,8 +5,7 @@
 """
 
 from phrasesim.evaluation.comparison import compare
-from phrasesim.evaluation.scoring import COLUMNS, ITEM_COLUMNS, evaluate
+from phrasesim.evaluation.scoring import evaluate
 from phrasesim.evaluation.selection import load_tasks
-from phrasesim.evaluation.tasks import DEFAULT_TASKS
 
-__all__ = ["COLUMNS", "DEFAULT_TASKS", "ITEM_COLUMNS", "compare", "evaluate", "load_tasks"]
+__all__ = ["compare", "evaluate", "load_tasks"]

@@ -24,8 +24,7 @@ from phrasesim.scene.hybrid import HybridModel
 from phrasesim.scene.model import ABLATIONS, SceneModel
 from phrasesim.spaces.modelfile import model_path
 
-PAPER_MODELS = SIX
-NAMES = (*PAPER_MODELS, "static", "scene", "hybrid", "role-overlap", *PRETRAINED)
+NAMES = (*SIX, "static", "scene", "hybrid", "role-overlap", *PRETRAINED)
 
 
 def find_model(name: str, prompt: Any = None) -> tuple[Any, Kind]:
@@ -41,7 +40,7 @@ def find_model(name: str, prompt: Any = None) -> tuple[Any, Kind]:
         if rest not in shipped_scores():
             raise InputError(f"no scores of {rest!r} are stored: try {', '.join(shipped_scores())}")
         return StoredScores(rest), "similarity"
-    if name in PAPER_MODELS:
+    if name in SIX:
         words = " ".join(load_stimuli()["phrase"]).split()
         return six_models(load_space("nlm-100"), scale_on=words)[name], "encoder"
     if name == "static":

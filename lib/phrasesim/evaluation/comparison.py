@@ -12,12 +12,14 @@ import pandas as pd
 from scipy.stats import t
 from statsmodels.stats.multitest import multipletests
 
+from phrasesim.arrays import Vector
 from phrasesim.errors import InputError, PhrasesimError
 from phrasesim.evaluation.catalog import Entry, names_a_judge
+from phrasesim.evaluation.coverage import Scored, accounts, common_pairs, score_pairs
 from phrasesim.evaluation.intake import Settings, takes_lists
-from phrasesim.evaluation.scoring import score_pairs, summary
+from phrasesim.evaluation.scoring import summary
 from phrasesim.evaluation.selection import FileOrTable, OwnData, Tasks, select, skipping
-from phrasesim.evaluation.tasks import Score
+from phrasesim.evaluation.tasks import Benchmark
 from phrasesim.evaluation.vectors import names_a_composition
 from phrasesim.files import atomic, output_path
 from phrasesim.stats import Redrawn
@@ -25,6 +27,7 @@ from phrasesim.stats import Redrawn
 COLUMNS = [
     *("task", "subset", "metric", "model", "value", "low", "high"),
     *("difference", "difference_low", "difference_high", "p"),
+    *("n", "coverage", "left_out", "why"),
 ]
 PLOT_FORMATS = (".png", ".svg", ".pdf")
 
@@ -41,12 +44,13 @@ def compare(
     ranking_task: str | None = None,
     survey: str | None = None,
     skip_invalid: bool = False,
+    ids: str | None = None,
     measure: str = "cosine",
     plot: str | Path | None = None,
     batch_size: int = 64,
     progress: bool = False,
 ) -> pd.DataFrame:
-    """Test two or more models on the same pairs. Other arguments are as for `evaluate`.
+    """Test two or more models on the pairs that all can score. Other arguments are `evaluate`'s.
 
     Args:
         models: A label for each model, or a list of names, each `"MODEL"` or `"LABEL=MODEL"`. A
@@ -59,38 +63,41 @@ def compare(
         `difference_low`, `difference_high` and `p`. A difference is the model's value minus the
         first model's, under the same bootstrap draws. `p` is two-sided, from the difference over
         its bootstrap standard error, with Holm's correction for all the differences in the table.
+        `n`, `coverage`, `left_out` and `why` follow, as in `evaluate`.
     """
     entries = _entries(models, prompt)
     settings = Settings(measure, batch_size, progress)
-    own = OwnData(pairs, columns, stimuli, rankings, ranking_task, survey, skip_invalid)
+    own = OwnData(pairs, columns, stimuli, rankings, ranking_task, survey, skip_invalid, ids)
     if plot is not None:
         given = [value for entry in entries.values() for value in vars(entry).values()]
         _check_plot(output_path(plot), [*given, pairs, stimuli, rankings])
     chosen, optional = select(tasks, own)
 
     # One model is in memory at a time. A task that one cannot do is left out for all.
-    scores: dict[str, dict[str, list[Score]]] = {task: {} for task in chosen}
-    summaries = {}
+    scores: dict[str, dict[str, Scored]] = {task: {} for task in chosen}
     for name, entry in entries.items():
         with _naming(name):
             tested = entry.load(chosen, settings)
         for task in list(scores):
             with skipping(task, optional), _naming(name):
-                scored = score_pairs(tested, chosen[task], f"{name} on {task}")
-                scores[task][name] = list(chosen[task].scores(scored.similarity))
-                if plot is not None and task not in summaries:  # for the human ceiling
-                    summaries[task] = summary(chosen[task], scored).assign(task=task)
-            if name not in scores[task]:
-                del scores[task]
+                scores[task][name] = score_pairs(tested, chosen[task], f"{name} on {task}")
+                common_pairs(chosen[task], scores[task].values(), task)
+                continue
+            del scores[task]
         del tested
 
-    rows = [(task, *row) for task, by_model in scores.items() for row in _differences(by_model)]
+    rows, summaries = [], []
+    for task, by_model in scores.items():
+        kept = common_pairs(chosen[task], by_model.values(), task)
+        rows += [(task, *row) for row in _differences(chosen[task], by_model, kept)]
+        if plot is not None:  # for the human ceiling
+            summaries.append(summary(chosen[task], by_model[name], kept).assign(task=task))
     table = pd.DataFrame(rows, columns=COLUMNS)
     tests = table["p"].notna()
     if tests.any():
         table.loc[tests, "p"] = multipletests(table["p"][tests], method="holm")[1]
     if plot is not None:
-        _save_figure(table, pd.concat(summaries.values()), Path(plot))
+        _save_figure(table, pd.concat(summaries), Path(plot))
     return table
 
 
@@ -134,7 +141,7 @@ def _labelled(text: str) -> tuple[str, str]:
 def _entry(model: Any, prompt: Any) -> Entry:
     if isinstance(model, str | Path):
         return Entry(model, prompt=prompt if names_a_judge(model) else None)
-    if isinstance(model, dict) and set(model) <= {field.name for field in fields(Entry)}:
+    if isinstance(model, dict) and model.keys() <= {field.name for field in fields(Entry)}:
         return Entry(**model)
     if hasattr(model, "encode"):
         return Entry(model)
@@ -157,15 +164,17 @@ def _naming(model: str) -> Iterator[None]:
         raise type(error)(message) from error
 
 
-def _differences(scores: dict[str, list[Score]]) -> Iterator[tuple]:
+def _differences(task: Benchmark, models: dict[str, Scored], kept: Vector) -> Iterator[tuple]:
     """For each of a task's metrics, a row a model."""
-    reference, *others = scores
-    for at, (subset, metric, first, n) in enumerate(scores[reference]):
-        yield subset, metric, reference, *first.estimate, np.nan, np.nan, np.nan, np.nan
-        for name in others:
-            score = scores[name][at][2]
+    part = task.only(kept)
+    scores = [list(part.scores(scored.similarity[kept])) for scored in models.values()]
+    for of_metric in zip(*scores, strict=True):
+        first = of_metric[0][2]
+        for name, (subset, metric, score, n) in zip(models, of_metric, strict=True):
             gap = score - first
-            yield subset, metric, name, *score.estimate, *gap.estimate, _p_value(gap, n)
+            test = [np.nan] * 4 if score is first else [*gap.estimate, _p_value(gap, n)]
+            counts = accounts(task, models[name], kept, subset)
+            yield subset, metric, name, *score.estimate, *test, n, *counts
 
 
 def _p_value(gap: Redrawn, n: int) -> float:

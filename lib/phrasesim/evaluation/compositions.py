@@ -64,7 +64,7 @@ class TensorProduct:
     """A scorer: the cosine of u ⊗ v with x ⊗ y, which is cos(u, x) cos(v, y).
 
     The products, with millions of numbers each, are never formed. Phrases with different numbers
-    of words lie in different spaces, and score 0.
+    of words lie in different spaces, and get NaN.
     """
 
     space: Space
@@ -73,7 +73,7 @@ class TensorProduct:
     def __call__(self, first: Sequence[str], second: Sequence[str]) -> Vector:
         warn_of_missing_words(self.missing_words([*first, *second]), self.space.name)
         words = Composer(self.space, "sum")
-        scores = np.zeros(len(first))
+        scores = np.full(len(first), np.nan)
         for row, pair in enumerate(zip(first, second, strict=True)):
             these, those = (words.leaves(phrase).vectors for phrase in pair)
             if len(these) == len(those) > 0:

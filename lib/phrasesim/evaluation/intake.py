@@ -2,18 +2,23 @@
 
 import inspect
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
 from tqdm import tqdm
 
-from phrasesim.arrays import Matrix, Vector
+from phrasesim.arrays import Matrix, Vector, as_floats
 from phrasesim.errors import InputError
+from phrasesim.evaluation.compositions import TensorProduct
 from phrasesim.evaluation.stored import StoredScores
 from phrasesim.io.hub import Pretrained
 from phrasesim.models import Composer, by_distance
+from phrasesim.models.scorers import SIMILARITIES
 from phrasesim.spaces.missing import ignore_missing_words
+from phrasesim.stats import midranks
 from phrasesim.text.tokens import tokenize
 
 Kind = Literal["encoder", "similarity", "distance"]
@@ -42,20 +47,36 @@ class CheckedModel:
     """
 
     def __init__(self, model: Any, kind: Kind, settings: Settings) -> None:
+        measures = {function: name for name, function in SIMILARITIES.items()}
+        if kind == "similarity" and isinstance(model, partial):
+            match model.args:
+                case encode, function if callable(function) and function in measures:
+                    # `by_distance` made it, and only its encoder shows what it cannot score.
+                    model, kind = encode, "encoder"
+                    settings = replace(settings, measure=measures[function])
         self.model, self.kind, self._settings = model, kind, settings
         self._call = getattr(model, "encode", model) if kind == "encoder" else model
         self._by_distance = by_distance(self._encode, settings.measure)
         self._outputs: dict[Any, Any] = {}
         _check_callable(self._call, kind)
 
+    @ignore_missing_words()  # they are counted, and reported once a task
     def score(self, first: Sequence[str], second: Sequence[str]) -> Vector:
-        """A similarity for each pair, whichever kind of model this is."""
-        with ignore_missing_words():  # they are counted, and reported once a task
-            if self.kind == "encoder":
-                return self._by_distance(first, second)
-            pairs = list(zip(first, second, strict=True))
-            scores = np.array(self._once_each(self._score_batch, pairs))
-        return -scores if self.kind == "distance" else scores
+        """A similarity for each pair, or NaN where the model has none to give."""
+        pairs = list(zip(first, second, strict=True))
+        if self.kind != "encoder":
+            scores = _in_own_precision(np.array(self._once_each(self._score_batch, pairs)))
+            return _negated(scores) if self.kind == "distance" else scores
+        scores = self._by_distance(first, second)
+        scores[[self._is_blank(a) or self._is_blank(b) for a, b in pairs]] = np.nan
+        return scores
+
+    def _is_blank(self, phrase: str) -> bool:
+        """A zero vector has no cosine. As a product of known words it still has a distance."""
+        if self._outputs[phrase].any():
+            return False
+        is_a_point = self._settings.measure == "euclidean" and isinstance(self.model, Composer)
+        return not (is_a_point and self.model.coverage(phrase))
 
     def missing(self, phrases: Sequence[str]) -> list[str]:
         """The words that the model says it lacks; else those of the phrases it encoded as zero."""
@@ -63,8 +84,7 @@ class CheckedModel:
             return list(self.model.missing_words(phrases))
         if self.kind != "encoder":
             return []
-        blank = [phrase for phrase in phrases if not self._outputs[phrase].any()]
-        return tokenize(" ".join(blank))
+        return tokenize(" ".join(filter(self._is_blank, phrases)))
 
     def check_direction(self, phrases: Sequence[str]) -> None:
         """Refuse a scorer that finds each phrase less like itself than like another."""
@@ -86,7 +106,8 @@ class CheckedModel:
         lengths = {len(vector) for vector in vectors}
         if len(lengths) > 1:
             raise InputError(f"the encoder gave vectors of different lengths: {sorted(lengths)}")
-        return np.array(vectors)
+        matrix = np.array(vectors)
+        return matrix if isinstance(self.model, Composer) else _in_own_precision(matrix)
 
     def _encode_batch(self, phrases: list[str]) -> Matrix:
         if not isinstance(self.model, Composer):  # only ours read the tree that a phrase may carry
@@ -95,7 +116,9 @@ class CheckedModel:
 
     def _score_batch(self, pairs: list[tuple[str, str]]) -> Vector:
         first, second = zip(*pairs, strict=True)
-        return _checked(self._call(list(first), list(second)), pairs, self.kind)
+        scores = self._call(list(first), list(second))
+        has_gaps = isinstance(self.model, StoredScores | TensorProduct)
+        return scores if has_gaps else _checked(scores, pairs, self.kind)
 
     def _once_each(self, compute: Callable[[list], Matrix], inputs: Sequence[Hashable]) -> list:
         new = [x for x in dict.fromkeys(inputs) if x not in self._outputs]
@@ -141,15 +164,22 @@ def _check_callable(call: Any, kind: Kind) -> None:
         )
 
 
-def _as_floats(output: Any) -> Matrix:
-    """A tensor, a sparse matrix or a list as an array. Single precision stays single."""
-    if hasattr(output, "detach"):
-        output = output.detach().cpu().float()
-    if hasattr(output, "toarray"):
-        output = output.toarray()
-    array = np.asarray(output)
-    precision = np.float32 if array.dtype in (np.float16, np.float32) else np.float64
-    return array.astype(precision, casting="same_kind")
+def _in_own_precision(numbers: Matrix) -> Matrix:
+    """Single precision that came as Python floats is single again, or its noise would break ties.
+
+    Counts and simple fractions are exact in any precision, and so are no sign of it.
+    """
+    with np.errstate(over="ignore"):
+        single = numbers.astype(np.float32)
+    return single if (single == numbers).all() and (numbers % 2**-10).any() else numbers
+
+
+def _negated(distances: Vector) -> Vector:
+    """1 − cosine is rounded as the cosine was, however small it is, and so has the same ties."""
+    cosines = _in_own_precision(1 - distances.astype(np.float64))
+    if cosines.dtype == np.float32:
+        distances = pd.Series(distances).groupby(midranks(cosines)).transform("min").to_numpy()
+    return -distances
 
 
 def _checked(output: Any, batch: list, kind: Kind) -> Matrix:
@@ -158,7 +188,7 @@ def _checked(output: Any, batch: list, kind: Kind) -> Matrix:
     else:
         who, wanted, dimensions = "scorer", "one number a pair", 1
     try:
-        array = _as_floats(output)
+        array = as_floats(output)
     except (TypeError, ValueError) as error:
         raise InputError(f"the {who} must give an array of numbers, {wanted}: {error}") from error
     if array.ndim != dimensions or len(array) != len(batch) or not array.size:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from phrasesim.datasets.benchmarks import sentence_groups
-from phrasesim.stats import Estimate, Redrawn, midranks, redraw, weighted_spearman
+from phrasesim.stats import Redrawn, midranks, redraw, weighted_spearman
 
 RESAMPLES = 1000
 
@@ -19,12 +19,8 @@ def grouped(pairs: pd.DataFrame) -> pd.DataFrame:
     return pairs.assign(group=groups)
 
 
-def redrawn_rho(scored: pd.DataFrame, seed: int = 0) -> Redrawn:
+def redrawn_rho(scored: pd.DataFrame) -> Redrawn:
     """Spearman's rho of `similarity` with `score`. The bootstrap redraws each `group` whole."""
     ranks = midranks(scored["similarity"].to_numpy())
     rho = partial(weighted_spearman, ranks, scored["score"].to_numpy())
-    return redraw(rho, scored["group"].to_numpy(), seed=seed, resamples=RESAMPLES)
-
-
-def correlation(scored: pd.DataFrame, seed: int = 0) -> Estimate:
-    return redrawn_rho(scored, seed).estimate
+    return redraw(rho, scored["group"].to_numpy(), resamples=RESAMPLES)

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeAlias
 
@@ -39,6 +39,7 @@ class OwnData:
     ranking_task: str | None = None
     survey: str | None = None
     skip_invalid: bool = False
+    ids: str | None = None
 
     def __post_init__(self) -> None:
         if self.columns is not None and self.pairs is None and self.rankings is None:
@@ -53,7 +54,8 @@ class OwnData:
         if self.stimuli is not None or self.rankings is not None:
             own["ranking"] = self._ranking()
         if self.pairs is not None:
-            own["pairs"] = rated(read_pairs(self.pairs, self.columns))
+            pairs = read_pairs(self.pairs, self.columns)
+            own["pairs"] = replace(rated(pairs), unread=pairs.attrs.get("left_out", {}))
         return own
 
     def _ranking(self) -> Benchmark:
@@ -62,7 +64,9 @@ class OwnData:
             for fault in design_faults(stimuli):
                 warn(fault)
         if self.rankings is not None:
-            return ranking(stimuli, {"own": self._answers(self.rankings, stimuli)})
+            people = self._answers(self.rankings, stimuli)
+            task = ranking(stimuli, {"own": people})
+            return replace(task, unread=people.attrs.get("left_out", {}))
         are_the_papers = _rows(stimuli) == _rows(load_stimuli())
         return ranking(stimuli, paper_cohorts() if are_the_papers else {})
 
@@ -75,6 +79,7 @@ class OwnData:
                 stimuli=stimuli,
                 survey=self.survey,
                 columns=self.columns,
+                ids=self.ids,
             )
         except InputError as error:
             # Here, --task names a benchmark.
@@ -86,6 +91,10 @@ def _rows(stimuli: pd.DataFrame) -> set[tuple]:
     return set(stimuli[["item", "condition", "phrase"]].itertuples(index=False, name=None))
 
 
+class CoverageError(InputError):
+    """A model can score too little of a task."""
+
+
 def warn(message: str) -> None:
     warnings.warn(message, PhrasesimWarning, stacklevel=4)
 
@@ -95,7 +104,7 @@ def skipping(name: str, optional: bool) -> Iterator[None]:
     """Leave out, with a warning, a task that nobody asked for and that is out of reach."""
     try:
         yield
-    except (DataUnavailableError, MissingExtraError, NotStoredError) as error:
+    except (DataUnavailableError, MissingExtraError, NotStoredError, CoverageError) as error:
         if not optional or name == "ranking":
             raise
         warn(f"the task {name} was left out: {error}")

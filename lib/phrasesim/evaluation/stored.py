@@ -15,7 +15,8 @@ from phrasesim.files import DATA, atomic
 from phrasesim.models.scorers import pairwise
 from phrasesim.spaces.modelfile import Record
 
-FORMAT_VERSION = 1
+#: Version 2 has null for a pair that the model cannot score.
+FORMAT_VERSION = 2
 SCORES = DATA / "scores"
 
 
@@ -23,12 +24,13 @@ def _fingerprint(first: str, second: str) -> str:
     return hashlib.sha256(f"{first}\n{second}".encode()).hexdigest()[:12]
 
 
-def write_scores(path: Path, record: Record, scored: pd.DataFrame) -> None:
+def write_scores(path: Path, record: Record, scored: pd.DataFrame, keep_old: bool = False) -> None:
     """Store the `similarity` of each `phrase1` and `phrase2` as JSON, a pair on each line."""
     pairs = map(_fingerprint, scored["phrase1"], scored["phrase2"])
-    scores = {pair: float(f"{s:.8g}") for pair, s in zip(pairs, scored["similarity"], strict=True)}
+    values = (None if np.isnan(s) else float(f"{s:.8g}") for s in scored["similarity"])
+    scores = dict(zip(pairs, values, strict=True))
     contents = {"format_version": FORMAT_VERSION, **record, "scores": scores}
-    with atomic(path) as scratch:
+    with atomic(path, Path.read_bytes if keep_old else None) as scratch:
         scratch.write_bytes(f"{json.dumps(contents, indent=0)}\n".encode())
 
 
@@ -62,13 +64,12 @@ class StoredScores:
     def __call__(self, first: Sequence[str], second: Sequence[str]) -> Vector:
         scores = []
         for pair in zip(map(str, first), map(str, second), strict=True):
-            score = self._scores.get(_fingerprint(*pair))
-            if score is None:
+            if (key := _fingerprint(*pair)) not in self._scores:
                 raise NotStoredError(
                     f"{self._path.name} holds no score for {pair}: it has only the pairs of the "
                     "tasks that `phrasesim score` was given"
                 )
-            scores.append(score)
+            scores.append(self._scores[key])
         # What counts as a tie depends on the precision that the model had.
         return np.array(scores, "float32" if self.record.get("precision") == "float32" else float)
 
@@ -85,4 +86,4 @@ def _size(weights: int) -> str:
 
 
 def _is_score(value: object) -> bool:
-    return isinstance(value, int | float) and abs(value) <= sys.float_info.max
+    return value is None or (isinstance(value, int | float) and abs(value) <= sys.float_info.max)

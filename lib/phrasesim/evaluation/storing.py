@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from filelock import FileLock
 
 from phrasesim.errors import InputError, PhrasesimError
 from phrasesim.evaluation.catalog import Entry, names_a_judge
@@ -16,7 +17,7 @@ from phrasesim.evaluation.prompt import PROMPTS
 from phrasesim.evaluation.selection import load_tasks
 from phrasesim.evaluation.stored import StoredScores, write_scores
 from phrasesim.evaluation.tasks import Benchmark
-from phrasesim.files import check_writable, keep_beside, output_path
+from phrasesim.files import check_writable, output_path
 from phrasesim.models import Scorer
 from phrasesim.scene.baseline import role_overlap
 from phrasesim.scene.model import SceneModel
@@ -44,24 +45,28 @@ def store_scores(
     """Write the model's score for each pair of `tasks` into `folder`, and return the file.
 
     If the file is there and this very model made it, it keeps its other tasks. Any other file of
-    that name is kept beside the new one.
+    that name is kept beside the new one. A second run for one file waits for the first.
     """
     path = output_path(folder) / file_name(name, prompt)
+    check_writable(path)
+    with FileLock(path.with_name(f".{path.name}.lock")):
+        _store(name, path, tasks, prompt)
+    return path
+
+
+def _store(name: str, path: Path, tasks: Sequence[str] | None, prompt: str | Path | None) -> None:
     chosen = load_tasks(*(tasks or STORED_TASKS))
     earlier, earlier_tasks = _earlier(path, name)
     tested = Entry(name, prompt=prompt).load(earlier_tasks | chosen, Settings(progress=True))
     if not isinstance(tested, CheckedModel):
         raise InputError(f"{name} chooses its parameter anew for each task: fix it, as in NAME=0.5")
-    check_writable(path)
 
     scored = _scored(tested.score, chosen)
-    if earlier and _is_same_model(earlier, tested, earlier_tasks, chosen):
-        others = {task: pairs for task, pairs in earlier_tasks.items() if task not in chosen}
-        if others:
-            scored = pd.concat([_scored(earlier, others), scored]).astype(scored.dtypes)
-            tasks = [*others, *chosen]
-    elif path.is_file():
-        keep_beside(path)
+    is_same = earlier is not None and _is_same_model(earlier, tested, earlier_tasks, chosen)
+    others = {task: pairs for task, pairs in earlier_tasks.items() if task not in chosen}
+    if earlier and is_same and others:
+        scored = pd.concat([_scored(earlier, others), scored]).astype(scored.dtypes)
+        tasks = [*others, *chosen]
 
     command = ["phrasesim", "score", name]
     if prompt:
@@ -74,8 +79,7 @@ def store_scores(
     else:
         record = getattr(tested.model, "record", {}) | record
     record["precision"] = scored["similarity"].dtype.name
-    write_scores(path, record, scored)
-    return path
+    write_scores(path, record, scored, keep_old=not is_same)
 
 
 def _scored(scorer: Scorer, tasks: Mapping[str, Benchmark]) -> pd.DataFrame:
@@ -102,6 +106,6 @@ def _is_same_model(
     for name, task in tasks.items():
         step = 1 if name in done else max(len(task.first) // _PROBES, 1)
         sides = list(task.first)[::step], list(task.second)[::step]
-        if not np.allclose(tested.score(*sides), stored(*sides), rtol=1e-4, atol=1e-4):
+        if not np.allclose(tested.score(*sides), stored(*sides), 1e-4, 1e-4, equal_nan=True):
             return False
     return True

@@ -1,7 +1,7 @@
 """The benchmarks, each as pairs to score and the rules that turn the scores into result rows."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache, partial
 
 import numpy as np
@@ -15,6 +15,7 @@ from phrasesim.datasets.stimuli import paper_stimuli, phrase_pairs
 from phrasesim.evaluation import rated_pairs
 from phrasesim.experiments import paraphrase as detection
 from phrasesim.experiments import phrase_similarity, predictions
+from phrasesim.experiments.classifier import redrawn_share
 from phrasesim.experiments.ranking import noise_ceiling
 from phrasesim.models.scorers import letter_overlap, word_overlap
 from phrasesim.stats import Estimate, Redrawn, redraw
@@ -35,14 +36,21 @@ class Benchmark:
         judge: Every row of `evaluate`'s summary.
         scores: Those rows that models are compared on.
         predict: What the task makes of each similarity before it is set against people.
+        rebuild: The same benchmark, of only the pairs that a mask keeps.
+        unread: How many parts of the user's file were left out, by reason.
     """
 
     first: Sequence[str]
     second: Sequence[str]
     about: pd.DataFrame
     judge: Callable[..., Iterator[Measurement]]
-    scores: Callable[[Vector], Iterable[Score]] = lambda similarity: ()
+    scores: Callable[[Vector], Iterable[Score]]
+    rebuild: Callable[[Vector], "Benchmark"]
     predict: Callable[[Vector], Vector] | None = None
+    unread: Mapping[str, int] = field(default_factory=dict)
+
+    def only(self, kept: Vector) -> "Benchmark":
+        return self if kept.all() else self.rebuild(kept)
 
     def phrases(self, rows: Iterable[int] | None = None) -> list[str]:
         """The distinct phrases of all pairs, or of some."""
@@ -60,16 +68,12 @@ def _judge(
     """A model's scores, and then the baselines and ceilings, which are worked out only once."""
     fixed = cache(lambda: list(yardsticks()))
 
-    def judge(similarity: Vector, tolerance: float | None = None) -> Iterator[Measurement]:
+    def judge(similarity: Vector) -> Iterator[Measurement]:
         for score in scores:
             yield from _estimates(score(similarity))
         yield from fixed()
 
     return judge
-
-
-def _redrawn_mean(values: Vector) -> Redrawn:
-    return redraw(lambda times: times @ values / len(values), np.arange(len(values)))
 
 
 def ranking(stimuli: pd.DataFrame, cohorts: dict[str, pd.DataFrame]) -> Benchmark:
@@ -90,7 +94,8 @@ def ranking(stimuli: pd.DataFrame, cohorts: dict[str, pd.DataFrame]) -> Benchmar
 
     def mean_ranks(similarity: Vector) -> Iterator[Score]:
         for condition, ranks in predictions.rank_variants(stimuli, similarity).items():
-            yield str(condition), "mean_rank", _redrawn_mean(ranks.to_numpy()), len(ranks)
+            mean = redraw(partial(np.inner, ranks / len(ranks)), np.arange(len(ranks)))
+            yield str(condition), "mean_rank", mean, len(ranks)
 
     def yardsticks() -> Iterator[Measurement]:
         for name, people in cohorts.items():
@@ -104,6 +109,11 @@ def ranking(stimuli: pd.DataFrame, cohorts: dict[str, pd.DataFrame]) -> Benchmar
     def predict(similarity: Vector) -> Vector:
         return predictions.rank_variants(stimuli, similarity).stack().reindex(cells).to_numpy()
 
+    def rebuild(kept: Vector) -> Benchmark:
+        items = pairs["item"][kept]
+        answers = {name: people[people["item"].isin(items)] for name, people in cohorts.items()}
+        return ranking(stimuli[stimuli["item"].isin(items)], answers)
+
     about = pairs[["item", "condition"]].assign(subset="all", group=pairs["item"], human=np.nan)
     if cohorts:
         about["human"] = mean_rank(pd.concat(cohorts.values()))
@@ -111,16 +121,16 @@ def ranking(stimuli: pd.DataFrame, cohorts: dict[str, pd.DataFrame]) -> Benchmar
         about[f"human_{name}"] = mean_rank(people)
     judge = _judge(yardsticks, correlations, mean_ranks)
     scores = correlations if cohorts else mean_ranks
-    return Benchmark(list(pairs["base"]), list(pairs["variant"]), about, judge, scores, predict)
+    first, second = list(pairs["base"]), list(pairs["variant"])
+    return Benchmark(first, second, about, judge, scores, rebuild, predict)
 
 
 def paper_cohorts() -> dict[str, pd.DataFrame]:
     return {name: load_cohort(name) for name in ("2015", "2019")}
 
 
-def phrases() -> Benchmark:
+def phrases(ratings: pd.DataFrame) -> Benchmark:
     """Mitchell & Lapata's. `rho` is over single ratings, and `rho_items` over the pairs' means."""
-    ratings = benchmarks.load_phrase_ratings()
     first, second = phrase_similarity.tagged_pairs(ratings)
     by_pair = ratings.groupby(phrase_similarity.PAIR, sort=False)
     pair_of_rating = by_pair.ngroup().to_numpy()
@@ -149,12 +159,14 @@ def phrases() -> Benchmark:
         yield from _estimates(scores(letter_overlap(first, second), "rho_baseline"))
         yield from _estimates(correlations("rho_ceiling", phrase_similarity.other_raters(ratings)))
 
-    return Benchmark(first, second, about, _judge(yardsticks, scores, over_means), scores)
+    judge = _judge(yardsticks, scores, over_means)
+    return Benchmark(
+        first, second, about, judge, scores, lambda kept: phrases(ratings[kept[pair_of_rating]])
+    )
 
 
-def paraphrase() -> Benchmark:
+def paraphrase(pairs: pd.DataFrame) -> Benchmark:
     """MSRPC. A classifier gets the similarity beside the sentences' lengths and shared words."""
-    pairs = benchmarks.load_paraphrases()
     task = detection.prepare(pairs)
 
     def classify(similarity: Vector) -> Vector:
@@ -162,13 +174,9 @@ def paraphrase() -> Benchmark:
         return detection.predict_test(features, "other", task)
 
     def marks(guess: Vector, suffix: str = "") -> Iterator[Score]:
-        truth, units = task.truth, np.arange(len(guess))
-        accuracy = _redrawn_mean(100.0 * (truth == guess))
-        f1 = redraw(
-            lambda times: 200 * (times @ (truth * guess)) / (times @ (truth + guess)), units
-        )
-        yield "test", f"accuracy{suffix}", accuracy, len(guess)
-        yield "test", f"f1{suffix}", f1, len(guess)
+        truth = task.truth
+        yield "test", f"accuracy{suffix}", redrawn_share(truth == guess), len(guess)
+        yield "test", f"f1{suffix}", redrawn_share(2 * truth * guess, truth + guess), len(guess)
 
     def scores(similarity: Vector) -> Iterator[Score]:
         return marks(classify(similarity))
@@ -181,8 +189,12 @@ def paraphrase() -> Benchmark:
         labels[task.rows["test"]] = classify(similarity)
         return labels
 
+    def rebuild(kept: Vector) -> Benchmark:
+        return paraphrase(pairs[kept].reset_index(drop=True))
+
     about = pd.DataFrame({"subset": pairs["split"], "human": pairs["label"], "group": pairs.index})
-    return Benchmark(task.first, task.second, about, _judge(yardsticks, scores), scores, predict)
+    judge = _judge(yardsticks, scores)
+    return Benchmark(task.first, task.second, about, judge, scores, rebuild, predict)
 
 
 def _rho(metric: str, scored: pd.DataFrame) -> Iterator[Score]:
@@ -192,6 +204,7 @@ def _rho(metric: str, scored: pd.DataFrame) -> Iterator[Score]:
 
 def rated(pairs: pd.DataFrame) -> Benchmark:
     """Any pairs with a `score`, a `subset` and a `group`; STS3k's also have a `half`."""
+    pairs = pairs.reset_index(drop=True)
     first, second = list(pairs["phrase1"]), list(pairs["phrase2"])
 
     def scores(similarity: Vector) -> Iterator[Score]:
@@ -206,9 +219,8 @@ def rated(pairs: pd.DataFrame) -> Benchmark:
         )
 
     about = pairs.filter(["subset", "half", "score", "group"]).rename(columns={"score": "human"})
-    return Benchmark(
-        first, second, about.reset_index(drop=True), _judge(yardsticks, scores), scores
-    )
+    judge = _judge(yardsticks, scores)
+    return Benchmark(first, second, about, judge, scores, lambda kept: rated(pairs[kept]))
 
 
 def sts3k() -> Benchmark:
@@ -222,8 +234,8 @@ def _declared(name: str) -> Benchmark:
 #: Those with a statistic of their own. The others are entries of `data/sources.toml`.
 BENCHMARKS: dict[str, Callable[[], Benchmark]] = {
     "ranking": lambda: ranking(paper_stimuli(), paper_cohorts()),
-    "phrases": phrases,
-    "paraphrase": paraphrase,
+    "phrases": lambda: phrases(benchmarks.load_phrase_ratings()),
+    "paraphrase": lambda: paraphrase(benchmarks.load_paraphrases()),
     "sts3k": sts3k,
 }
 DEFAULT_TASKS = ("ranking", "phrases", "paraphrase", "sts3k")

@@ -56,13 +56,14 @@ class CrossValidated:
                 for encoder in self.candidates.values()
             ]
         )
+        usable = np.isfinite(human) & np.isfinite(similarities).all(axis=0)
         guesses = similarities
         if "condition" in task.about and task.predict:  # people gave ranks within an item
-            guesses = np.array([task.predict(similarity) for similarity in similarities])
+            guesses = np.array([task.predict(row) for row in np.nan_to_num(similarities)])
 
         chosen = np.zeros(len(human), int)
         for choosing, scored in folds(task.about):
-            choosing = choosing & np.isfinite(human)
+            choosing = choosing & usable
             if choosing.any():
                 rho = spearman(midranks(guesses[:, choosing]), human[choosing])
                 chosen[scored] = np.nan_to_num(rho, nan=-1).argmax()

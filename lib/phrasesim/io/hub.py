@@ -1,15 +1,15 @@
 """Other people's models, from the Hugging Face hub or a folder, behind the `modern` extra."""
 
-import warnings
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal
 
-from phrasesim.arrays import Matrix
+from phrasesim.arrays import Matrix, as_floats
 from phrasesim.datasets.sources import is_offline
-from phrasesim.errors import DataUnavailableError, InputError, PhrasesimWarning, require
+from phrasesim.errors import DataUnavailableError, InputError, require
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 MPNET = "sentence-transformers/all-mpnet-base-v2"
@@ -54,37 +54,33 @@ def model_kind(repository: str) -> ModelKind:
     return "causal" if is_causal else "encoder"
 
 
-def _made_for_sentence_transformers(repository: str) -> bool:
+def _saved_file(repository: str, name: str) -> str:
+    """The text of one of a model's files, or nothing if it has no such file."""
     find = require("transformers.utils", "modern").cached_file
     try:
-        return bool(load_pretrained(find, repository, filename="modules.json"))
+        return Path(load_pretrained(find, repository, filename=name)).read_text("utf-8")
     except (InputError, DataUnavailableError):
-        return False
+        return ""
 
 
-def _check_is_encoder(repository: str) -> None:
-    """sentence-transformers would average any model's last layer, and say nothing."""
-    declared = _made_for_sentence_transformers(repository)
+def _encoder_class(repository: str) -> str:
+    """`SentenceTransformer` would average any model's last layer, and say nothing."""
+    modules = _saved_file(repository, "modules.json")
+    if re.search("(?i)splade|sparse_?encoder", modules or Path(repository).name):
+        return "SparseEncoder"
+    if re.search("(?i)pylate|multi_?vector", modules):
+        raise InputError(f"{repository} gives a vector a token: pass its scores as similarity=")
     try:
         kind = model_kind(repository)
     except (InputError, DataUnavailableError):
-        if declared:  # such a model need not be a transformer
-            return
-        raise
+        if not modules:  # a model of modules need not be a transformer
+            raise
+        kind = "encoder"
     if kind == "cross-encoder":
-        raise InputError(
-            f"{repository} is a cross-encoder, which gives a phrase no vector: "
-            f"use cross-encoder:{repository}"
-        )
-    if kind == "causal" and not declared:
-        raise InputError(
-            f"{repository} is a causal language model, not an encoder: use judge:{repository}"
-        )
-    if kind == "encoder-decoder" and not declared:
-        message = (
-            f"{repository} is scored by its mean hidden state; judge:{repository} would ask it"
-        )
-        warnings.warn(message, PhrasesimWarning, stacklevel=2)
+        raise InputError(f"{repository} is a cross-encoder: use cross-encoder:{repository}")
+    if kind != "encoder" and not modules:
+        raise InputError(f"{repository} writes text, and is no encoder: use judge:{repository}")
+    return "SentenceTransformer"
 
 
 @dataclass
@@ -110,13 +106,14 @@ class Pretrained:
 
 
 class SentenceEncoder(Pretrained):
-    """A sentence-transformers model. A plain BERT gets the mean of its last layer's vectors."""
+    """A dense or sparse sentence-transformers model. Plain BERT gets its last layer's mean."""
 
     def __init__(self, repository: str) -> None:
         super().__init__(repository)
-        _check_is_encoder(repository)
+        name = _encoder_class(repository)
         library = require("sentence_transformers", "modern")
-        self._model = load_pretrained(library.SentenceTransformer, repository)
+        self._model = load_pretrained(getattr(library, name), repository)
 
     def __call__(self, phrases: Sequence[str]) -> Matrix:
-        return self._model.encode(list(phrases), batch_size=128, show_progress_bar=False)
+        rows = self._model.encode(list(phrases), batch_size=128, show_progress_bar=False)
+        return as_floats(rows)

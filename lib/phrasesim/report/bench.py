@@ -54,7 +54,7 @@ def size_and_wording(judged: pd.DataFrame) -> dict[str, object]:
     ]
     gains = judged.drop_duplicates(["prompt", "subset"], keep="last")
     clear = gains[gains["p"] < 0.05]
-    asked_all = judged[judged["model"].map(complete)].groupby(["model", "subset"])["value"]
+    asked_all = judged[judged["model"].map(complete)].groupby(["task", "model", "subset"])["value"]
     spreads = asked_all.max() - asked_all.min()
     facts: dict[str, object] = {
         "sizes": f"{', '.join(sizes[:-1])} and {sizes[-1]}",
@@ -67,6 +67,7 @@ def size_and_wording(judged: pd.DataFrame) -> dict[str, object]:
     }
     for task, rows in gains.groupby("task"):
         facts[f"gain_{task}"] = written(rows["difference"].mean(), 2)
+        facts[f"widest_spread_{task}"] = written(spreads[task].max(), 2)
         facts[f"best_{task}"] = written(judged[judged["task"] == task]["value"].max(), 2)
     return facts
 

@@ -41,7 +41,12 @@ def _tabular(alignment: str, lines: list[str]) -> list[str]:
 
 
 def to_latex(table: pd.DataFrame) -> str:
-    """A `tabular` for the booktabs package, in which text stays text."""
+    """A table as `--format latex` prints it, for the booktabs package. Text stays text.
+
+    A table from `compare` gets a row a model and a column a subset.
+    """
+    if {"task", "subset", "metric", "model", "value", "p", "left_out"} <= set(table):
+        return _comparison(table)
     numeric = table.select_dtypes("number").columns
     alignment = "".join("r" if column in numeric else "l" for column in table)
     rows = [table.columns, *table.astype(object).to_numpy()]
@@ -61,23 +66,38 @@ def _estimate(row: pd.Series) -> str:
     return f"{value} [{low}, {high}]{mark}"
 
 
-def comparison_to_latex(table: pd.DataFrame) -> str:
-    """The table of `compare`: a row a model, in blocks of as many subsets as fit across a page."""
+def _column(subset: str, metric: str, rows: pd.DataFrame) -> list[str]:
+    """Two headings, each model's score, the pairs used, and each model's coverage."""
+    n, left_out = rows.iloc[0][["n", "left_out"]]
+    return [
+        _cell(label(subset)),
+        _cell(METRICS[metric]),
+        *rows.apply(_estimate, axis=1),
+        f"{n:,} of {n + left_out:,}",
+        *(rf"{int(1000 * share) / 10:g}\%" for share in rows["coverage"]),
+    ]
+
+
+def _comparison(table: pd.DataFrame) -> str:
+    """In blocks of as many subsets as fit across a page."""
     # A long name wraps, and a path may break after any of its parts.
     names = [re.sub(r"[/:]|\\_", r"\g<0>\\allowbreak{}", _cell(n)) for n in table["model"].unique()]
     lines, width = [], 0
     for task, of_task in table.groupby("task", sort=False):
         columns = [
-            [_cell(label(str(subset))), _cell(METRICS[metric]), *rows.apply(_estimate, axis=1)]
+            _column(str(subset), str(metric), rows)
             for (subset, metric), rows in of_task.groupby(["subset", "metric"], sort=False)
         ]
         stubs = [rf"\emph{{{_cell(label(str(task)))}}}", "", *(rf"\raggedright {n}" for n in names)]
+        stubs += ["Pairs used", *(rf"\raggedright Words known, {name}" for name in names)]
         step = 2 if len(columns) == 4 else 3
         width = max(width, min(step, len(columns)))
         for start in range(0, len(columns), step):
             block = zip(stubs, *columns[start : start + step], strict=True)
             subsets, metrics, *body = map(_row, block)
-            lines += [r"\midrule", subsets, metrics, r"\midrule", *body]
+            lines += [r"\midrule", subsets, metrics, r"\midrule", *body[: len(names)]]
+            known = body[-len(names) :] if of_task["coverage"].min() < 1 else []
+            lines += [r"\addlinespace", body[len(names)], *known]
     return "\n".join(
         [
             r"% Needs \usepackage{booktabs}.",
