@@ -251,6 +251,16 @@ def test_vectors_that_are_already_in_python(make):
     assert as_dict(load_space(make(), words=["Café"])) == {"café": VECTORS["café"]}
 
 
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"index_label": "word", "sep": "\t"}, {"header": False}, {"sep": ";", "decimal": ","}],
+)
+def test_a_table_as_pandas_saves_it(load, options):
+    table = pd.DataFrame(MATRIX, index=WORDS)
+    assert as_dict(load(table.to_csv(**options))) == VECTORS
+    assert as_dict(load(table.add_prefix("dim_").to_csv(**options))) == VECTORS
+
+
 def test_a_spacy_folder(tmp_path):
     pipeline().to_disk(tmp_path)
     assert as_dict(load_space(tmp_path)) == VECTORS

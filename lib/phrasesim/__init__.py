@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from phrasesim.io.stimuli import load_stimuli
     from phrasesim.models import Composer, by_distance
     from phrasesim.replication.rerun import replicate
+    from phrasesim.report.latex import to_latex
     from phrasesim.scene.hybrid import HybridModel
     from phrasesim.scene.model import SceneModel
     from phrasesim.spaces import Space
@@ -33,6 +34,7 @@ __all__ = [
     "load_stimuli",
     "read_rankings",
     "replicate",
+    "to_latex",
 ]
 
 _HOMES = {
@@ -52,6 +54,7 @@ _HOMES = {
     "load_stimuli": "io.stimuli",
     "read_rankings": "io.rankings",
     "replicate": "replication.rerun",
+    "to_latex": "report.latex",
 }
 
 

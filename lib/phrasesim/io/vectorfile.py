@@ -1,5 +1,6 @@
 """Other people's word vectors: word2vec, fastText, GloVe, Turian, SENNA and Socher's `.mat`."""
 
+import csv
 import logging
 import re
 import unicodedata
@@ -31,6 +32,10 @@ _SAMPLE_LINES = 100
 _HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+([1-9]\d{0,11})[ \t]*(?:\r?\n|\r|$)")
 _BLANK = re.compile(r"[ \t\n]")
 _NUMBER = re.compile(rb"(?i)[-+]?(?:(?:\d++[.,]?\d*+|[.,]\d++)(?:e[-+]?\d+)?|nan|inf(?:inity)?)")
+#: A line that ends in ",0.5,2" or ";0,5;2". Decimal commas alone, as in "0,5 0,2", do not match.
+_CSV = re.compile(r"([,;]) ?-?\d[\de.,+-]*\1 ?-?\d[\de.,+-]*\s*$")
+#: As pandas and R write them: 0 1 2, or V1 V2 V3, perhaps after a name for the words.
+_COLUMN_NAMES = re.compile(r"(?i)(?:word|token|term)?\s+([a-z_]*)(0\s+\1[1]|1\s+\1[2])[\w\s]*")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 log = logging.getLogger(__name__)
@@ -216,12 +221,18 @@ def _lines(text: IO[str], path: Path) -> Iterator[Line]:
 
 def _read_text(lines: Iterator[Line], path: Path, vocabulary: _Vocabulary) -> None:
     sample = list(islice(lines, _SAMPLE_LINES))
+    if sample and (mark := _CSV.search(sample[-1][1][-100:])):
+        lines = (
+            (number, " ".join(next(csv.reader([line], delimiter=mark[1]))))
+            for number, line in chain(sample, lines)
+        )
+        sample = list(islice(lines, _SAMPLE_LINES))
     header = _HEADER.fullmatch(_bytes(sample[0][1])) if sample else None
+    if sample and _COLUMN_NAMES.fullmatch(sample[0][1]):
+        sample, header = sample[1:], None
     sample = sample[1:] if header else sample
     width = mode([_width(_bytes(line)) for _, line in sample] or [0])
     dim = int(header[2]) if header else width
-    if sample and re.search(r"(?:[,;] ?-?\d+[.,][\de+-]+){2}\s*$", sample[-1][1]):
-        raise InputError(f"{path} has commas or semicolons between its numbers: use spaces or tabs")
     if not dim:
         raise InputError(f"{path} is not a file of word vectors: no line is a word and numbers")
     if width > dim:
