@@ -149,6 +149,14 @@ ABC = dict(zip("abc", np.eye(3), strict=True))
 UNKNOWN = pd.DataFrame([("x", "a", 9), ("y z", "w", 9), ("?!", "b", 9)], columns=PAIRS.columns)
 
 
+def cosines_or_none(first, second):
+    sides = zip(letters(first).astype("f4"), letters(second).astype("f4"), strict=True)
+    return [
+        float(x @ y / np.linalg.norm(x) / np.linalg.norm(y)) if x.any() and y.any() else None
+        for x, y in sides
+    ]
+
+
 @pytest.mark.filterwarnings("ignore:.*lacks")
 @pytest.mark.parametrize(
     "model",
@@ -159,6 +167,8 @@ UNKNOWN = pd.DataFrame([("x", "a", 9), ("y z", "w", 9), ("?!", "b", 9)], columns
         {"model": letters},
         {"model": lambda phrases: pd.Series(list(letters(phrases)))},
         {"similarity": by_distance(Composer(load_space(ABC), "sum"))},
+        {"similarity": cosines_or_none},
+        {"distance": lambda *sides: [c if c is None else 1 - c for c in cosines_or_none(*sides)]},
     ],
 )
 def test_pairs_that_cannot_be_scored_are_left_out_and_counted(model):
@@ -205,7 +215,7 @@ def test_too_little_coverage_is_refused(random_space):
 
 def test_stored_scores_remember_what_could_not_be_scored(tmp_path):
     pairs = pd.concat([UNKNOWN[:1], PAIRS])
-    write_scores(tmp_path / "s.json", {}, pairs.assign(similarity=[np.nan, 5, 1, 4, 2]))
+    write_scores(tmp_path / "s.json", {}, pairs.assign(similarity=[np.nan, 5, 1, 4, 2]), False)
     table = evaluate(str(tmp_path / "s.json"), pairs=pairs)
     assert table.loc[0, ["value", "n", "left_out"]].tolist() == pytest.approx([1, 4, 1])
 
@@ -345,7 +355,7 @@ def test_close_single_precision_scores_keep_their_order():
 
 def test_stored_single_precision_scores_keep_their_ties(tmp_path):
     scored = PAIRS[:2].assign(similarity=np.float32([0.9999999, 1]))
-    write_scores(tmp_path / "s.json", {"precision": "float32"}, scored)
+    write_scores(tmp_path / "s.json", {"precision": "float32"}, scored, keep_old=False)
     scores = StoredScores(tmp_path / "s.json")(scored["phrase1"], scored["phrase2"])
     assert midranks(scores).tolist() == [1.5, 1.5]
 

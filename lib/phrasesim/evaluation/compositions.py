@@ -12,9 +12,7 @@ import numpy as np
 from phrasesim.arrays import Vector
 from phrasesim.models import Composer
 from phrasesim.models.composition import Composition, Leaves
-from phrasesim.models.scorers import pairwise
 from phrasesim.spaces import Space
-from phrasesim.spaces.missing import warn_of_missing_words
 from phrasesim.spaces.space import cosine, unit_length
 
 
@@ -69,9 +67,7 @@ class TensorProduct:
 
     space: Space
 
-    @pairwise
     def __call__(self, first: Sequence[str], second: Sequence[str]) -> Vector:
-        warn_of_missing_words(self.missing_words([*first, *second]), self.space.name)
         words = Composer(self.space, "sum")
         scores = np.full(len(first), np.nan)
         for row, pair in enumerate(zip(first, second, strict=True)):

@@ -117,8 +117,12 @@ class CheckedModel:
     def _score_batch(self, pairs: list[tuple[str, str]]) -> Vector:
         first, second = zip(*pairs, strict=True)
         scores = self._call(list(first), list(second))
-        has_gaps = isinstance(self.model, StoredScores | TensorProduct)
-        return scores if has_gaps else _checked(scores, pairs, self.kind)
+        if isinstance(self.model, StoredScores | TensorProduct):  # their NaN is no accident
+            return scores
+        if isinstance(scores, list) and any(gaps := [score is None for score in scores]):
+            numbers = [0 if score is None else score for score in scores]
+            return np.where(gaps, np.nan, _checked(numbers, pairs, self.kind))
+        return _checked(scores, pairs, self.kind)
 
     def _once_each(self, compute: Callable[[list], Matrix], inputs: Sequence[Hashable]) -> list:
         new = [x for x in dict.fromkeys(inputs) if x not in self._outputs]
@@ -171,14 +175,16 @@ def _in_own_precision(numbers: Matrix) -> Matrix:
     """
     with np.errstate(over="ignore"):
         single = numbers.astype(np.float32)
-    return single if (single == numbers).all() and (numbers % 2**-10).any() else numbers
+    is_single = np.array_equal(single, numbers, equal_nan=True)
+    return single if is_single and (numbers % 2**-10 > 0).any() else numbers
 
 
 def _negated(distances: Vector) -> Vector:
     """1 − cosine is rounded as the cosine was, however small it is, and so has the same ties."""
     cosines = _in_own_precision(1 - distances.astype(np.float64))
     if cosines.dtype == np.float32:
-        distances = pd.Series(distances).groupby(midranks(cosines)).transform("min").to_numpy()
+        ties = np.where(np.isnan(cosines), np.nan, midranks(cosines))
+        distances = pd.Series(distances).groupby(ties).transform("min").to_numpy()
     return -distances
 
 
@@ -198,5 +204,9 @@ def _checked(output: Any, batch: list, kind: Kind) -> Matrix:
         )
     finite = np.isfinite(array).reshape(len(batch), -1).all(axis=1)
     if not finite.all():
-        raise InputError(f"the {who} gave NaN or infinity for {batch[finite.argmin()]!r}")
+        gap = "zeros" if kind == "encoder" else "None"
+        raise InputError(
+            f"the {who} gave NaN or infinity for {batch[finite.argmin()]!r}: "
+            f"if it cannot score that, give {gap}"
+        )
     return array

@@ -51,7 +51,7 @@ def evaluate(
         model: An encoder: a function from a list of phrases to a row of numbers for each, or an
             object with such an `encode` method. Or a name, such as `"scene"` or `"judge:NAME"`.
         similarity: A function from two lists of phrases to a number for each pair, which is
-            higher for the more similar.
+            higher for the more similar. In a list, `None` marks a pair that it cannot score.
         distance: The same, but lower for the more similar.
         vectors: Word vectors, as a `Space` or anything that `load_space` takes.
         compose: How `vectors` combine: `"sum"` (the default), `"product"`, `"syntactic_sum"`,

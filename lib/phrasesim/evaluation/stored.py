@@ -24,7 +24,7 @@ def _fingerprint(first: str, second: str) -> str:
     return hashlib.sha256(f"{first}\n{second}".encode()).hexdigest()[:12]
 
 
-def write_scores(path: Path, record: Record, scored: pd.DataFrame, keep_old: bool = False) -> None:
+def write_scores(path: Path, record: Record, scored: pd.DataFrame, keep_old: bool) -> None:
     """Store the `similarity` of each `phrase1` and `phrase2` as JSON, a pair on each line."""
     pairs = map(_fingerprint, scored["phrase1"], scored["phrase2"])
     values = (None if np.isnan(s) else float(f"{s:.8g}") for s in scored["similarity"])

@@ -65,7 +65,7 @@ def load_network(name: str | Path) -> RAE | MVRNN:
     return read_network(_path(name))
 
 
-def load_static(name: str | Path = "static") -> Space:
+def _static(name: Path) -> Space:
     """One dense vector a lemma, from co-occurrence and a pretrained encoder."""
     _, arrays = read_model(name, "static")
     lemmas = dict(zip(unpack_words(arrays["forms"]), unpack_words(arrays["lemmas"]), strict=True))
@@ -96,7 +96,7 @@ def _our_space(path: Path, dim: int | None) -> Space:
         case "dm":
             return read_memory(path).space
         case "static":
-            return load_static(path)
+            return _static(path)
         case "nlm":
             _, arrays = read_model(path, "nlm")
             return Space(unpack_words(arrays["words"]), arrays["vectors"].astype(np.float32), "nlm")
