@@ -62,7 +62,7 @@ def compose_vectors(
         return CrossValidated(candidates, settings)
     composition, space = load_composition(compose), _space(vectors, words)
     if isinstance(composition, RAE | MVRNN):
-        space = vectors_for(getattr(composition, "source", None) or compose, space)
+        space = vectors_for(composition.source if compose is composition else compose, space)
     return CheckedModel(Composer(space, composition), "encoder", settings)
 
 

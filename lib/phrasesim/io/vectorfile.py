@@ -213,7 +213,7 @@ def _lines(text: IO[str], path: Path) -> Iterator[Line]:
                     f"{path}, line {number} is longer than the limit of "
                     f"{MAX_LINE_CHARACTERS:,} characters"
                 )
-            if line.strip(" \t\n\x1a"):
+            if line.strip(" \t\n\x1a,;"):  # a spreadsheet saves an empty row as ",,,"
                 yield number, line
     except UnicodeError as error:
         raise InputError(f"{path} is damaged or cut off: {error}") from error
