@@ -96,7 +96,7 @@ def threshold(curve: pd.DataFrame, cells: pd.DataFrame, at: float | None = None)
     if at is None:
         return figure
     height = np.interp(at, curve["share"], curve["accuracy"])
-    axes.axvline(at, color=FAINT, zorder=0)
+    axes.axvline(at, ymin=0.2, color=FAINT, zorder=0)
     axes.plot(at, height, "o", color=ours, ms=9)
     for cell in cells.itertuples():
         if abs(cell.share - at) < 0.1:
