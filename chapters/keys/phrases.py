@@ -22,12 +22,8 @@ def _rated(rng: np.random.Generator) -> Iterator[tuple[Vector, Vector]]:
 
 
 KEYS = {
-    "phrases-predict": Answer(0.0, "A product is 0 wherever either vector is."),
     "phrases-compute": Answer(
         0.0, "Does multiplication care which word comes first?", tolerance=1e-06
-    ),
-    "phrases-criticise": Answer(
-        "b", "How many different pairs are behind those ratings?"
     ),
     "phrases-loud": Answer(
         1.0, "Which of the three dimensions sets each phrase's direction?"
