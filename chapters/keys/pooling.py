@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from phrasesim.arrays import Matrix
 from phrasesim.report.exercises.kinds import Answer, Function
@@ -19,7 +20,18 @@ def _matrices(rng: np.random.Generator) -> Iterator[tuple[Matrix]]:
         yield (rng.random(rng.integers(2, 7, 2)),)
 
 
+def _nodes(rng: np.random.Generator) -> Iterator[tuple[Matrix, Matrix]]:
+    for dim in range(2, 10):
+        rows, columns = rng.integers(2, 7, 2)
+        yield rng.normal(size=(rows, dim)), rng.normal(size=(columns, dim))
+
+
 KEYS = {
+    "pooling-distances": Function(
+        cdist,
+        _nodes,
+        "Give a row for each node of a, and a column for each node of b.",
+    ),
     "pooling-predict": Answer(
         [9, 13],
         "A binary tree has one node fewer above its words than it has words.",
@@ -27,9 +39,6 @@ KEYS = {
     "pooling-compute": Answer(
         [[1, 3], [2, 0]],
         "Cut the matrix into four blocks of 2 by 2, and take the least of each.",
-    ),
-    "pooling-criticise": Answer(
-        "a", "What would the test score then have been used for?"
     ),
     "pooling-mismatch": Function(
         _mismatch,
