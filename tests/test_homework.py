@@ -3,7 +3,10 @@
 # ruff: noqa: E501  (a mistake is easier to read on one line)
 
 import re
+import socket
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cache
+from threading import Thread
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -12,7 +15,8 @@ from otter.test_files import ExceptionTestFile
 
 from phrasesim.book import commit
 from phrasesim.course import HOMEWORK
-from phrasesim.course.checks import BORROWED, HIDDEN, question_tests
+from phrasesim.course.channel import Channel, Ended
+from phrasesim.course.checks import BORROWED, HIDDEN, call, checker, question_tests
 from phrasesim.course.handouts import PACKAGE, for_students, solutions
 
 WORDS, RANKING, BINDING = HOMEWORK
@@ -29,15 +33,34 @@ def answer_cells(homework):
     return {f"q{number}": source for number, source in enumerate(cells, 1)}
 
 
-def marked(homework, question, *changes, seed=0):
+@contextmanager
+def over_a_channel(namespace):
+    """The namespace's answers as `grade` has them, with a thread for the student's process."""
+
+    def serve():
+        with suppress(Ended):
+            Channel(their_file, their_file, call).exchange("return", namespace.get)
+
+    ours, theirs = socket.socketpair()
+    with ours, theirs, ours.makefile("rwb") as our_file, theirs.makefile("rwb") as their_file:
+        (thread := Thread(target=serve)).start()
+        look_up = Channel(our_file, our_file).exchange()
+        try:
+            yield {name: look_up(name) for name in namespace.keys() - {"np", "__builtins__"}}
+        finally:
+            ours.shutdown(socket.SHUT_RDWR)
+            thread.join()
+
+
+def marked(homework, question, *changes, seed=0, through=nullcontext):
     """The tests of one question, run on the solutions with `changes` executed after them."""
     namespace = {"np": np, "__name__": "__main__"}
     for source in [*answer_cells(homework).values(), *changes]:
         exec(source, namespace)
     seeded = question_tests(homework)[question].replace(HIDDEN, f"SEED = {seed}\n")
     tests = ExceptionTestFile.from_string(seeded)
-    with np.errstate(all="ignore"):
-        tests.run(namespace)
+    with np.errstate(all="ignore"), through(namespace) as answers:
+        tests.run(answers)
     return tests
 
 
@@ -56,9 +79,7 @@ def test_the_solutions_earn_the_marks_that_the_notebook_states_under_any_seed(ho
 
 
 @pytest.mark.parametrize("homework", HOMEWORK)
-def test_students_get_no_answer_and_no_hidden_test(homework, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+def test_students_get_no_answer_and_no_hidden_test(homework, capsys):
     text = "\n".join(cell.source for cell in for_students(homework).cells)
     assert "SOLUTION" not in text
     assert "Rubric" not in text
@@ -67,13 +88,18 @@ def test_students_get_no_answer_and_no_hidden_test(homework, tmp_path, monkeypat
     for source in code(for_students(homework)):
         if "    ..." in source or "checker(" in source:
             assert "hidden=True" not in source
-            exec(source, namespace)
-    grader = namespace["grader"]
-    for question in answer_cells(homework):
-        checked = grader.check(question, namespace)
-        assert checked.all_public
-        assert not checked.passed_all
-        assert "AssertionError" in checked.summary()
+            exec(source.replace("%pip", "pass #"), namespace)
+    for question, solution in answer_cells(homework).items():
+        exec(f"grader.check({question!r})", namespace)
+        assert capsys.readouterr().out.startswith(f"{question}: 0 of")
+        exec(f"{solution}\ngrader.check({question!r})", namespace)
+        assert re.fullmatch(r"q\d: (\d) of \1 checks passed.\n", capsys.readouterr().out)
+
+
+def test_a_notebook_that_brings_its_own_checks_uses_those(capsys):
+    checks = {"q9": question_tests(BINDING)["q2"].partition(HIDDEN)[0]}
+    exec("grader.check('q9')", {"grader": checker(BINDING, checks), "bind": np.kron})
+    assert capsys.readouterr().out == "q9: 1 of 1 checks passed.\n"
 
 
 #: The question, a piece of its solution, and what a student writes instead.
@@ -136,6 +162,18 @@ def test_a_typical_mistake_loses_marks(mistake):
         assert tests.score < tests.possible
 
 
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_the_channel_changes_no_result(mistake):
+    homework, question, right, wrong = MISTAKES[mistake]
+    source = answer_cells(homework)[question].replace(right, wrong)
+    here, there = (
+        [case.passed for case in marked(homework, question, source, through=way).test_case_results]
+        for way in (nullcontext, over_a_channel)
+    )
+    assert here == there
+
+
 @pytest.mark.parametrize(
     ("homework", "question", "source"),
     [
@@ -149,7 +187,7 @@ def test_a_typical_mistake_loses_marks(mistake):
     ],
 )  # fmt: skip
 def test_a_call_to_a_librarys_function_earns_nothing(homework, question, source):
-    tests = marked(homework, question, source)
+    tests = marked(homework, question, source, through=over_a_channel)
     assert tests.score == 0
     assert BORROWED in tests.summary(public_only=True)
 
@@ -178,7 +216,7 @@ def leave_out(groups):
     ],
 )  # fmt: skip
 def test_another_right_answer_or_an_earlier_mistake_costs_nothing(homework, question, source):
-    tests = marked(homework, question, source)
+    tests = marked(homework, question, source, through=over_a_channel)
     assert tests.score == tests.possible, tests.summary()
 
 
@@ -248,7 +286,7 @@ def test_the_third_model_answers_fit_the_results(worked):
 def test_a_notebook_installs_its_commit_or_the_file_beside_it():
     address = "https://example.org/course/phrasesim"
     assert (
-        f"[course] @ git+{address}@{commit()}".rstrip("@") in code(for_students(WORDS, address))[0]
+        f"phrasesim @ git+{address}@{commit()}".rstrip("@") in code(for_students(WORDS, address))[0]
     )
     _, words, install, *_ = for_students(WORDS).cells
     assert PACKAGE in words.source

@@ -1,18 +1,18 @@
 """What a homework notebook and its tests need: a checker, and a way to call a student's code."""
 
 import copy
+import inspect
 import sys
+import zlib
 from collections.abc import Callable, Mapping
 from functools import partial
-from pathlib import Path
-from tempfile import mkdtemp
-from types import FrameType
+from types import FrameType, SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 from phrasesim.course import SOURCES
-from phrasesim.errors import require
+from phrasesim.course.channel import Remote
 
 Function = Callable[..., Any]
 
@@ -28,16 +28,34 @@ def question_tests(homework: str) -> dict[str, str]:
     return {file.stem.partition("_")[0]: file.read_text("utf-8") for file in files}
 
 
-def checker(homework: str, checks: Mapping[str, str] | None = None) -> Any:
-    """Otter's checker, with the public tests that a notebook brings, or else the package's.
+def public_checks(homework: str) -> dict[str, str]:
+    return {name: tests.partition(HIDDEN)[0] for name, tests in question_tests(homework).items()}
 
-    Otter could keep them in the metadata, but cannot read that on Colab or after a renaming.
-    """
-    otter = require("otter", "course")
-    folder = Path(mkdtemp(prefix=f"{homework}-"))
-    for question, tests in (checks or question_tests(homework)).items():
-        (folder / f"{question}.py").write_text(tests.partition(HIDDEN)[0], "utf-8")
-    return otter.Notebook(tests_dir=str(folder))
+
+def edition_of(homework: str) -> str:
+    return f"{zlib.crc32(str(public_checks(homework)).encode()):08x}"
+
+
+def checker(homework: str, checks: Mapping[str, str] | None = None, edition: str = "") -> Any:
+    """Its `check` runs the public tests of a question, in otter's format but without otter."""
+    sources = checks or public_checks(homework)
+    if edition and edition != edition_of(homework):
+        print("These checks are of another edition: `%pip uninstall -y phrasesim`, then restart.")
+
+    def check(question: str) -> None:
+        variables, cases, hints = sys._getframe(1).f_globals, [], []
+        source = sources[question].replace("from otter.test_files import test_case", "")
+        exec(source, {"test_case": lambda *_, **__: cases.append})
+        for case in cases:
+            try:
+                case(*map(variables.get, inspect.signature(case).parameters))
+            except Exception as error:
+                hint = error if isinstance(error, AssertionError) else repr(error)
+                hints.append(f"✗ {case.__name__.replace('_', ' ').capitalize()}: {hint}")
+        passed = f"{question}: {len(cases) - len(hints)} of {len(cases)} checks passed."
+        print(passed, *hints, sep="\n")
+
+    return SimpleNamespace(check=check)
 
 
 def call(
@@ -53,11 +71,14 @@ def call(
     """
     if not callable(function):
         raise AssertionError("The function is not defined. Run its cell, and keep its name.")
+    if isinstance(function, Remote):  # this very function, in the student's process
+        return Remote(function.channel, 0)(function, *arguments, banned=banned, helpers=helpers)
     borrowed = []
 
     def watch(frame: FrameType, event: str, _: object) -> None:
         module = frame.f_globals.get("__name__", "")
-        if event == "call" and module.startswith(("phrasesim", *banned)) and module != __name__:
+        is_ours = module in (__name__, Remote.__module__)
+        if event == "call" and module.startswith(("phrasesim", *banned)) and not is_ours:
             borrowed.append(f"{module}.{frame.f_code.co_name}")
 
     inside = [value for given in arguments if isinstance(given, dict) for value in given.values()]

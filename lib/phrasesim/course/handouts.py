@@ -2,14 +2,12 @@
 
 import hashlib
 import json
-import os
 import re
-import shutil
+import secrets
 import zipfile
 from contextlib import chdir, suppress
 from importlib.metadata import requires, version
 from pathlib import Path
-from pprint import pformat
 from tempfile import TemporaryDirectory
 
 import jupytext
@@ -23,12 +21,13 @@ from otter.test_files import ExceptionTestFile
 
 from phrasesim.book import requirement
 from phrasesim.course import HOMEWORK, PLACEHOLDER, SOURCES
-from phrasesim.course.checks import HIDDEN, question_tests
+from phrasesim.course.checks import HIDDEN, edition_of, public_checks, question_tests
 from phrasesim.errors import InputError
-from phrasesim.files import BOOK, DATA, atomic
+from phrasesim.files import BOOK, DATA
+from phrasesim.folders import read_folder, write_folder
 
-RECORD = Path("autograder/written.json")
-RECORD_VERSION = 1
+RECORD = "autograder/written.json"
+RECORD_VERSION = 2
 PACKAGE = "phrasesim-course.zip"
 
 _HOW_TO_INSTALL = """\
@@ -38,13 +37,11 @@ _BESIDE = f"Put `{PACKAGE}`, which came with it, in the same folder (on Colab, u
 _INSTALL = """\
 from importlib.util import find_spec
 
-if not (find_spec("phrasesim") and find_spec("otter")):
-    %pip install --quiet "{}\""""
-_CHECKS = """\
-# @title The public checks. Run this cell, and leave it as it is.
+if not find_spec("phrasesim"):
+    %pip install --quiet "{}"
 from phrasesim.course.checks import checker
 
-grader = checker("{}", {})"""
+grader = checker("{}", edition="{}")"""
 _PROJECT = """\
 [project]
 name = "phrasesim"
@@ -71,14 +68,10 @@ def solutions(homework: str, address: str = "") -> NotebookNode:
         "language_info": {"name": "python"},
         "otter": {"assignment_name": homework},
     }
-    public = {name: tests.partition(HIDDEN)[0] for name, tests in question_tests(homework).items()}
-    folded = {"cellView": "form", "jupyter": {"source_hidden": True}}
+    package = requirement(address) if address else f"./{PACKAGE}"
     notebook.cells[1:1] = [
         new_markdown_cell(_HOW_TO_INSTALL.format(first="" if address else _BESIDE)),
-        new_code_cell(
-            _INSTALL.format(requirement(address, "[course]") if address else f"./{PACKAGE}")
-        ),
-        new_code_cell(_CHECKS.format(homework, pformat(public, width=100)), metadata=folded),
+        new_code_cell(_INSTALL.format(package, homework, edition_of(homework))),
     ]
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"
@@ -122,15 +115,15 @@ def _write_autograder(homework: str, seed: int, target: Path) -> None:
         # Gradescope unpacks the zip there, so it needs no address to install the package from.
         Path("requirements.txt").write_text("/autograder/source/package\n")
         otter.generate.main(output_path=str(target))
-    _add_package(target, [HOMEWORK[homework]])
+    _add_package(target, [homework], extra="course")
 
 
-def _add_package(target: Path, spaces: list[str]) -> None:
-    """Add the library to a zip, as a project that pip can install, with these word vectors only."""
-    listed = [re.sub(r"; extra == .course.", "", name) for name in requires("phrasesim") or []]
+def _add_package(target: Path, homeworks: list[str], extra: str = "") -> None:
+    """Add the library to a zip, as a project for pip, with these homeworks' vectors and checks."""
+    listed = [re.sub(f"; extra == .{extra}.$", "", name) for name in requires("phrasesim") or []]
     needed = json.dumps([name for name in listed if "extra ==" not in name])
     package = Path(__file__).parents[1]
-    data = ["*.*", "rankings/*", *(f"models/{space}.*" for space in spaces)]
+    data = ["*.*", "rankings/*", *(f"models/{HOMEWORK[name]}.*" for name in homeworks)]
     with zipfile.ZipFile(target, "a", strict_timestamps=False) as archive:
         project = _PROJECT.format(version=version("phrasesim"), dependencies=needed)
         archive.writestr("package/pyproject.toml", project)
@@ -139,47 +132,37 @@ def _add_package(target: Path, spaces: list[str]) -> None:
                 archive.write(file, Path("package/phrasesim", name))
         for file in sorted(file for pattern in data for file in DATA.glob(pattern)):
             archive.write(file, Path("package/phrasesim/_book/data", file.relative_to(DATA)))
+        for homework in homeworks:
+            folder = f"package/phrasesim/_book/{SOURCES.relative_to(BOOK).as_posix()}/{homework}"
+            for question, checks in public_checks(homework).items():
+                archive.writestr(f"{folder}/{question}.py", checks)
 
 
-def _digest(file: Path) -> str:
-    return hashlib.sha256(file.read_bytes()).hexdigest() if file.is_file() else ""
-
-
-def _recorded(record: Path) -> tuple[int, list[str]]:
-    """The seed of an earlier run, and the digests of what it wrote."""
-    if not os.path.lexists(record):
-        return 0, []
+def _recorded(out: Path) -> tuple[int, list[str]]:
+    """The seed of an earlier run, or else a new one, and the files that version 1 vouches for."""
+    if not (out / RECORD).exists():
+        return secrets.randbelow(10**9), []
     with suppress(ValueError, KeyError, TypeError):
-        content = json.loads(record.read_bytes())
+        content = json.loads((out / RECORD).read_bytes())
         if content["phrasesim_homework"] == RECORD_VERSION:
-            return int(content["seed"]), list(content["sha256"])
-    raise InputError(f"{record} was not written by this phrasesim: choose another --out")
+            return int(content["seed"]), []
+        if content["phrasesim_homework"] == 1:
+            files = filter(Path.is_file, [*out.glob("*/hw*"), out / "student" / PACKAGE])
+            ours = [
+                f for f in files if hashlib.sha256(f.read_bytes()).hexdigest() in content["sha256"]
+            ]
+            return int(content["seed"]), [RECORD, *(f.relative_to(out).as_posix() for f in ours)]
+    raise InputError(f"{out / RECORD} was not written by this phrasesim: choose another --out")
 
 
 def write_homework(out: Path, seed: int | None = None) -> int:
     """Write it all under `out`, and return the seed. Only files as this left them are replaced."""
-    for folder in (out, out / "student", out / "solutions", out / "autograder"):
-        if folder.exists() and not folder.is_dir():
-            raise InputError(f"{folder} is a file, and the homework needs a folder there")
-    earlier_seed, ours = _recorded(out / RECORD)
+    earlier_seed, ours = _recorded(out)
     seed = earlier_seed if seed is None else seed
     with TemporaryDirectory() as scratch:
-        _write_afresh(fresh := Path(scratch), seed)
-        names = sorted(file.relative_to(fresh) for file in fresh.glob("*/*"))
-        present = {name: _digest(out / name) for name in names if os.path.lexists(out / name)}
-        if edited := [out / name for name, digest in present.items() if digest not in ours]:
-            raise InputError(
-                f"{edited[0]} has been changed, or was not written by phrasesim: "
-                "move it, or choose another --out"
-            )
-        # The record comes first and keeps the old digests, so a run that is cut off can be redone.
-        digests = [*present.values(), *(_digest(fresh / name) for name in names)]
-        record = {"phrasesim_homework": RECORD_VERSION, "seed": seed, "sha256": digests}
-        with atomic(out / RECORD) as file:
-            file.write_text(json.dumps(record, indent=1))
-        for name in names:
-            with atomic(out / name) as file:
-                shutil.copyfile(fresh / name, file)
+        _write_afresh(Path(scratch), seed)
+        record = json.dumps({"phrasesim_homework": RECORD_VERSION, "seed": seed}).encode()
+        write_folder(out, read_folder(Path(scratch)) | {RECORD: record}, "homework", ours=ours)
     return seed
 
 
@@ -193,4 +176,4 @@ def _write_afresh(out: Path, seed: int) -> None:
         nbformat.write(solutions(homework, address), out / "solutions" / f"{homework}.ipynb")
         _write_autograder(homework, seed, out / "autograder" / f"{homework}.zip")
     if not address:
-        _add_package(out / "student" / PACKAGE, list(HOMEWORK.values()))
+        _add_package(out / "student" / PACKAGE, list(HOMEWORK))
