@@ -14,13 +14,16 @@ import pandas as pd
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from phrasesim.course import HOMEWORK, SOURCES, marking
+from phrasesim.course import HOMEWORK, SOURCES
 from phrasesim.course.checks import question_tests
 from phrasesim.course.grading import grade
 from phrasesim.course.handins import find_hand_ins, read_hand_in
 from phrasesim.course.handouts import PACKAGE, for_students, write_homework
+from phrasesim.course.marking import mark
 
 WORDS, RANKING, BINDING = HOMEWORK
+CASES = Path(__file__).with_name("cases") / "course"
+STORED = Path(__file__).with_name("stored")
 
 
 @pytest.fixture(scope="module")
@@ -28,14 +31,6 @@ def course(tmp_path_factory):
     out = tmp_path_factory.mktemp("a course")
     write_homework(out, seed=7)
     return out
-
-
-@pytest.fixture
-def in_process(monkeypatch):
-    def mark(code, tests, seconds, many):
-        return marking.run(code, tests, {}, lambda step: None)
-
-    monkeypatch.setattr("phrasesim.course.grading.mark", mark)
 
 
 def edited(course, homework, before, source):
@@ -60,11 +55,11 @@ def zipped(files):
     return content.getvalue()
 
 
-def test_the_solutions_earn_full_marks_and_untouched_notebooks_none(course, in_process):
-    marks = grade(course, course / "solutions", jobs=1)
+def test_the_solutions_earn_full_marks_and_untouched_notebooks_none(course):
+    marks = grade(course, course / "solutions", jobs=1, trust=True)
     rows = marks[["homework", "points", "possible", "note"]].to_numpy().tolist()
     assert rows == [[name, 20, 20, ""] for name in HOMEWORK]
-    marks = grade(course, course / "student", jobs=1).query("homework != ''")
+    marks = grade(course, course / "student", jobs=1, trust=True).query("homework != ''")
     assert marks[["points", "possible"]].to_numpy().tolist() == [[0, 20]] * 3
     assert marks["note"].str.contains("lost marks in q1 q2 q3 q4 q5 q6").all()
 
@@ -86,7 +81,7 @@ def test_the_solutions_earn_full_marks_and_untouched_notebooks_none(course, in_p
 def test_marks_go_to_the_final_functions(course, homework, before, source, lost):
     notebook = nbformat.writes(edited(course, homework, before, source))
     code = read_hand_in("mine.ipynb", notebook.encode()).code
-    marks = marking.run(code, list(question_tests(homework).values()), {}, lambda step: None)
+    marks = mark(code, list(question_tests(homework).values()), [])
     assert " ".join(test.name for test in marks.tests if test.score < test.possible) == lost
     assert not any("AssertionError" in note for note in marks.notes)
 
@@ -99,7 +94,7 @@ def test_whatever_fails_a_public_check_loses_a_mark():
         "@test_case(points=3, hidden=True)\ndef unseen(f): assert f(1) == 1"
     )
     for source, points in (("f = lambda x: x", 3), ("f = lambda x: 1", 2)):
-        assert marking.run({1: source}, [tests], {}, lambda step: None).tests[0].score == points
+        assert mark({1: source}, [tests], []).tests[0].score == points
 
 
 def test_a_course_systems_zip_with_everything_that_goes_wrong(course, tmp_path, run):
@@ -121,7 +116,7 @@ def test_a_course_systems_zip_with_everything_that_goes_wrong(course, tmp_path, 
         "__MACOSX/._blank.ipynb": "",
     }
     (tmp_path / "class.zip").write_bytes(zipped(files))
-    options = "--format", "csv", "--jobs", 1
+    options = "--format", "csv", "--jobs", 1, "--trust"
     status, printed, _ = run("grade", course, tmp_path / "class.zip", *options)
     assert status == 0
     rows = pd.read_csv(io.StringIO(printed), keep_default_na=False).iloc[:, :5].to_numpy().tolist()
@@ -133,8 +128,8 @@ def test_a_course_systems_zip_with_everything_that_goes_wrong(course, tmp_path, 
         ["c/hw1-words (1).ipynb", WORDS, 0, 20, "broken: cannot be read as a notebook"],
         ["d/notes.ipynb", "", 0, 0, "none of the homework notebooks"],
         ["e/Zoë.zip/mine.ipynb", BINDING, 20, 20,
-         "SyntaxError in cell 4: invalid syntax (<unknown>, line 1); "
-         "EOFError in cell 5: EOF when reading a line"],
+         "SyntaxError in cell 4: invalid syntax; "
+         "EOFError in cell 5: EOF when reading a line; 1 more"],
         ["f/quits?.ipynb", BINDING, 20, 20, f"Python quit in cell {quit_in}"],
         ["g/blank.ipynb", WORDS, 0, 20, "the notebook has no code"],
     ]  # fmt: skip
@@ -144,18 +139,18 @@ def test_a_runaway_costs_only_itself(course, tmp_path, monkeypatch):
     monkeypatch.setattr("phrasesim.course.marking.MOST_MEMORY", 400_000_000)
     source = "import time\ndef cosine(x, y):\n    while True: pass\ntime.sleep(999)"
     nbformat.write(edited(course, WORDS, 'check("q4")', source), tmp_path / "endless.ipynb")
-    marks = grade(course, tmp_path, timeout=1).iloc[0]
+    marks = grade(course, tmp_path, timeout=1, trust=True).iloc[0]
     assert (marks["points"], marks["q4"]) == (18, 0)
     assert "timed out after 1 s in the tests of q4" in marks["note"]
     greedy = "import time\nif heap := b'x' * 400_000_000: time.sleep(999)"
     nbformat.write(only(greedy), tmp_path / "endless.ipynb")
     nbformat.write(only("from phrasesim.spaces.space import cosine"), tmp_path / "next.ipynb")
-    first, second = grade(course, tmp_path, jobs=1)["note"]
+    first, second = grade(course, tmp_path, jobs=1, trust=True)["note"]
     assert first.startswith("took more than 0.4 GB of memory in cell 1")
     assert second.startswith("library code in q4; lost marks")
 
 
-def test_otter_itself_gives_the_same_marks_with_the_zips_package(course, tmp_path, in_process):
+def test_otter_itself_gives_the_same_marks_with_the_zips_package(course, tmp_path):
     """What Gradescope does, short of installing: only the zip's copy of the library is at hand."""
     archive = course / "autograder" / f"{RANKING}.zip"
     shutil.unpack_archive(archive, tmp_path / "source")
@@ -177,11 +172,13 @@ def test_otter_itself_gives_the_same_marks_with_the_zips_package(course, tmp_pat
     )
     tests = json.loads((tmp_path / "results.json").read_text())["tests"]
     scores = {test["name"]: test["score"] for test in tests if "score" in test}
-    assert json.loads((tmp_path / "results.json").read_text())["output"] == RANKING
+    assert json.loads((tmp_path / "results.json").read_text())["output"].startswith(
+        f"{RANKING}\nnot run"
+    )
     assert scores == {"q1": 1, "q2": 2, "q3": 2, "q4": 4, "q5": 3, "q6": 2, "q7": 3}
     notebook = edited(course, RANKING, 'check("q1")', mistake.splitlines()[-1])
     nbformat.write(notebook, tmp_path / "renamed.ipynb")
-    marks = grade(course, tmp_path / "renamed.ipynb")
+    marks = grade(course, tmp_path / "renamed.ipynb", trust=True)
     assert marks[list(scores)].iloc[0].to_dict() == scores
 
 
@@ -191,8 +188,84 @@ def test_the_seed_reaches_the_hidden_tests_and_no_student(course):
         assert all("\nSEED = 7\n" in file.read_text("utf-8") for file in tests.iterdir())
     given = sorted(file.name for file in (course / "student").iterdir())
     assert given == [*(f"{name}.ipynb" for name in HOMEWORK), PACKAGE]
-    packed = zipfile.ZipFile(course / "student" / PACKAGE).namelist()
-    assert not any("homework/" in name for name in packed)
+    package = zipfile.ZipFile(course / "student" / PACKAGE)
+    packed = [package.read(name) for name in package.namelist() if "homework/" in name]
+    assert len(packed) == 20
+    assert not any(b"hidden=True" in text or b"SOLUTION" in text for text in packed)
+
+
+def test_a_student_needs_only_the_base_package(course, tmp_path):
+    shutil.unpack_archive(course / "student" / PACKAGE, tmp_path)
+    assert "otter" not in (tmp_path / "package/pyproject.toml").read_text()
+    setup = nbformat.read(course / "student" / f"{WORDS}.ipynb", 4).cells[2].source
+    assert len(setup.splitlines()) < 10
+    program = (
+        "import sys; sys.modules.update(otter=None, psutil=None, IPython=None)\n"
+        f"{setup.replace('%pip', 'pass #')}\n"
+        "cosine = lambda x, y: 0.6\ngrader.check('q4')"
+    )
+    env = os.environ | {"PYTHONPATH": str(tmp_path / "package")}
+    printed = subprocess.check_output([sys.executable, "-Xutf8", "-c", program], env=env).decode()
+    assert printed.startswith("q4: 1 of 2 checks passed.")
+    assert "Look at the lengths before you divide." in printed
+
+
+def test_a_new_folder_gets_a_random_seed_and_keeps_it(tmp_path, monkeypatch):
+    monkeypatch.setattr("phrasesim.course.handouts._write_afresh", lambda out, seed: None)
+    first, second = write_homework(tmp_path / "a"), write_homework(tmp_path / "b")
+    assert first != second
+    assert json.loads((tmp_path / "a/autograder/written.json").read_text())["seed"] == first
+    assert write_homework(tmp_path / "a") == first
+
+
+@pytest.mark.parametrize("release", ["bcacaa9", "5c225b9"])
+def test_a_released_folder_still_grades_and_can_be_written_again(release, tmp_path):
+    old = shutil.copytree(STORED / f"homework-{release}", tmp_path / "course")
+    marks = grade(old, old / "solutions", written=tmp_path / "answers.csv", trust=True)
+    assert marks[["points", "possible", "note"]].to_numpy().tolist() == [[20, 20, ""]]
+    assert len(pd.read_csv(tmp_path / "answers.csv")) == 2
+    assert write_homework(old) == 0
+    assert len(list(old.glob("solutions/*"))) == 3
+
+
+def test_right_code_keeps_its_marks_under_magics(course):
+    marks = grade(course, CASES / "hand-ins", trust=True)
+    assert marks[["points", "note"]].to_numpy().tolist() == [[20, ""]] * 3
+
+
+DOUBLE = """
+from otter.test_files import test_case
+name = "q1"
+@test_case(points=1, hidden=True)
+def twice(double): assert double(2) == 4
+"""
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["%%capture shown\n%%time\nimport numpy\ndef double(x): return 2 * x"],
+        ["import pandas as pd", "two = %time len(pd.Series([0, 0]))", "double = lambda x: two * x"],
+        ["%%writefile mine.py\n# pip install x\ndef double(x): return 2 * x", "%run mine.py"],
+        ["%mkdir lib", "%cd lib", "%%file m.py\ndouble = lambda x: 2 * x", "from m import *"],
+        ["%load_ext autoreload\n%autoreload 2\n%env TWO=2", "%%prun -q\ndouble = lambda x: 2 * x"],
+        ["two = !echo 2\ndef double(x):\n    %time print(x)\n    return int(two[0]) * x"],
+        ["from __future__ import annotations\ndef double(x: Later): return 2 * x"],
+        ["import asyncio\ntwo = await asyncio.sleep(0, 2)\ndouble = lambda x: two * x", "ls"],
+    ],
+)  # fmt: skip
+def test_ipython_interprets_the_cells(cells):
+    marks = mark(dict(enumerate(cells, 1)), [DOUBLE], [])
+    assert (marks.tests[0].score, marks.notes) == (1, [])
+
+
+def test_the_note_names_the_students_statements_that_were_not_run(course, tmp_path):
+    notebook = edited(course, WORDS, 'check("q4")', "%timeit cosine(x, y)\nprint(cosine(a, b))")
+    cell = 1 + next(i for i, cell in enumerate(notebook.cells) if "timeit" in cell.source)
+    nbformat.write(notebook, tmp_path / "mine.ipynb")
+    assert grade(course, tmp_path, trust=True)["note"][0] == (
+        f"not run in cell {cell}: timeit cosine(x, y); not run in cell {cell}: print(cosine(a, b))"
+    )
 
 
 def test_homework_keeps_its_seed_and_replaces_only_what_it_wrote(tmp_path, run):
@@ -220,7 +293,7 @@ def test_homework_leaves_a_strangers_file(tmp_path, run, name):
     assert [file.read_text() for file in tmp_path.rglob("*") if file.is_file()] == ["[]"]
 
 
-def test_an_edited_question_reaches_the_students_checks(tmp_path, run, monkeypatch):
+def test_an_edited_question_reaches_the_students_checks(tmp_path, run, monkeypatch, capsys):
     sources = shutil.copytree(SOURCES, tmp_path / "sources")
     for module in ("checks", "handouts"):
         monkeypatch.setattr(f"phrasesim.course.{module}.SOURCES", sources)
@@ -230,10 +303,13 @@ def test_an_edited_question_reaches_the_students_checks(tmp_path, run, monkeypat
     assert status == 2
     assert "question 4 has 2 marks in its heading, and 4 in its tests" in said
     [checks] = [cell.source for cell in for_students(WORDS).cells if "checker(" in cell.source]
-    monkeypatch.undo()
-    monkeypatch.chdir(tmp_path)
-    exec(checks, namespace := {})
-    assert namespace["grader"].check("q4", {"cosine": lambda x, y: 0.4 * any(x)}).passed_all
+    checks = checks[checks.index("from phrasesim") :]
+    checks += "\ncosine = lambda x, y: 0.4 * any(x)\ngrader.check('q4')"
+    exec(checks, {})
+    assert capsys.readouterr().out == "q4: 2 of 2 checks passed.\n"
+    monkeypatch.undo()  # as for a student who still has last week's package
+    exec(checks, {})
+    assert capsys.readouterr().out.startswith("These checks are of another edition")
 
 
 def test_grade_names_what_is_missing(course, tmp_path, run):
@@ -245,7 +321,7 @@ def test_grade_names_what_is_missing(course, tmp_path, run):
         ((course, tmp_path / "empty"), "holds no hand-ins"),
         ((course, tmp_path / "cut.zip"), "is damaged"),
     ]:
-        status, _, said = run("grade", *arguments)
+        status, _, said = run("grade", *arguments, "--trust")
         assert (status, said.count("\n")) == (2, 1)
         assert cause in said
 

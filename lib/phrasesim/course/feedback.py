@@ -6,20 +6,24 @@ from pathlib import Path
 
 import jinja2
 import pandas as pd
+from markupsafe import escape
 
 from phrasesim.course.marking import Marks
 from phrasesim.files import atomic
 
 
-def write_pages(rows: pd.DataFrame, marks: list[Marks], answers: pd.DataFrame, out: Path) -> None:
-    """A page that someone has edited is kept beside the new one."""
+def write_pages(table: pd.DataFrame, marks: list[Marks], answers: pd.DataFrame, out: Path) -> None:
+    """A page that someone has edited is kept beside the new one. Ours for the same files go."""
     source = Path(__file__).with_suffix(".html").read_text("utf-8")
     template = jinja2.Template(source, autoescape=True, trim_blocks=True)
-    names = [
-        "-".join(re.findall(r"\w+", f"{student[-60:]} {homework}"))
-        for student, homework in zip(rows["student"], rows["homework"], strict=True)
-    ]
-    namesakes = pd.Series(names, rows.index).str.casefold().duplicated(keep=False)
+    rows = table[table["latest"]]
+    names = rows["signed"].str[-60:] + " " + rows["homework"]
+    names = names.map(lambda name: "-".join(re.findall(r"\w+", name)))
+    namesakes = names.str.casefold().duplicated(keep=False)
+    files = {(row.homework, str(escape(row.file))) for row in table.itertuples()}
+    for old in filter(_is_unedited, list(out.glob("*.html"))):
+        if files & set(re.findall(r"(?s)<title>(.*?): .*?<code>(.*?)<", old.read_text("utf-8"))):
+            old.unlink()
     for name, (number, row) in zip(names, rows.iterrows(), strict=True):
         if namesakes[number]:
             name += "-" + hashlib.sha256(row["sender"].encode()).hexdigest()[:6]

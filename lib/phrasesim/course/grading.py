@@ -2,7 +2,7 @@
 
 import os
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +15,9 @@ from phrasesim.course.checks import BORROWED
 from phrasesim.course.feedback import write_pages
 from phrasesim.course.handins import HandIn, find_hand_ins
 from phrasesim.course.marking import Marks, mark
-from phrasesim.course.systems import Roster, sender_of
-from phrasesim.course.written import MarkSheet, answers_in
+from phrasesim.course.sandbox import sandbox
+from phrasesim.course.systems import Roster, Sender, senders_of
+from phrasesim.course.written import MarkSheet, answers_in, cells_of
 from phrasesim.errors import InputError
 
 MOST_JOBS = 4
@@ -33,14 +34,33 @@ def grade(
     written: Path | None = None,
     roster: Path | None = None,
     gradebook: Path | None = None,
+    trust: bool = False,
+    replace: bool = False,
+    rescale: bool = False,
 ) -> pd.DataFrame:
     """A row for each file: COLUMNS, q1, q2 and so on, and with a sheet `written` and `total`."""
     if gradebook and not roster:
         raise InputError("--gradebook needs --roster, the course system's export to fill in")
     tests, hand_ins = _read_tests(homework / "autograder"), find_hand_ins(submissions)
-    # A mistake in either file should come to light before the long wait.
+    private = [homework / "autograder", homework / "solutions", submissions]
+    private += filter(None, [feedback, written, roster, gradebook])
+    confined = [] if trust else sandbox(private)
+    # A mistake in the sheet or the roster should come to light before the long wait.
     sheet = MarkSheet(written) if written else None
-    listed = Roster(roster) if roster else None
+    listed = Roster(roster, replace, rescale) if roster else None
+    senders = senders_of([_printable(hand_in.file) for hand_in in hand_ins], listed)
+    table = pd.DataFrame(_whose(*both, listed) for both in zip(hand_ins, senders, strict=True))
+    table["possible"] = table["out_of"] = 0
+    handouts = {}
+    for name in sorted(tests.keys() & set(table["homework"])):
+        solutions = homework / "solutions" / f"{name}.ipynb"
+        handouts[name] = cells_of(solutions) if sheet or solutions.exists() else []
+        worth = sum(ExceptionTestFile.from_string(test).possible for test in tests[name])
+        out_of = worth + sum(a["possible"] for a in answers_in("", handouts[name]) if sheet)
+        table["possible"] = table["possible"].mask(table["homework"] == name, worth)
+        table["out_of"] = table["out_of"].mask(table["homework"] == name, out_of)
+        if listed and gradebook:
+            listed.column_of(name, out_of)
 
     def mark_one(hand_in: HandIn) -> Marks:
         if not hand_in.fault and hand_in.homework not in tests:
@@ -48,32 +68,33 @@ def grade(
             hand_in.fault = lacking if hand_in.homework else "none of the homework notebooks"
         if hand_in.fault:
             return Marks([], [hand_in.fault])
-        return mark(hand_in.code, tests[hand_in.homework], timeout, many=True)
+        marks = mark(hand_in.code, tests[hand_in.homework], confined, timeout)
+        ours = "\n".join(cell.source for cell in handouts[hand_in.homework])
+        marks.skipped = [(cell, line) for cell, line in marks.skipped if line not in ours]
+        return marks
 
-    with ThreadPoolExecutor(jobs or min(os.cpu_count() or 1, MOST_JOBS)) as pool:
-        running = pool.map(mark_one, hand_ins)
+    with ThreadPool(jobs or min(os.cpu_count() or 1, MOST_JOBS)) as pool:
+        running = pool.imap(mark_one, hand_ins)
         marks = list(tqdm(running, total=len(hand_ins), unit="file", disable=None))
-    table = pd.DataFrame(_row(*both, listed) for both in zip(hand_ins, marks, strict=True))
-    worth = {
-        name: sum(ExceptionTestFile.from_string(t).possible for t in tests[name]) for name in tests
-    }
-    table["possible"] = [worth.get(name, 0) for name in table["homework"]]
-    # Of two notebooks that were handed in together, the better one counts.
-    in_order = table.sort_values(["attempt", "points"])
-    table["latest"] = ~in_order.duplicated(["sender", "homework"], keep="last")
-    table["total"], table["out_of"] = table["points"].where(table["ran"]), table["possible"]
-    answers = pd.DataFrame({"row": []})
-    if sheet and (found := _answers(table, hand_ins, homework / "solutions")):
+    table["ran"] = [not hand_in.fault for hand_in in hand_ins]
+    # Of two notebooks that were handed in together, the better one counts, and no other file.
+    points = [sum(test.score for test in theirs.tests) for theirs in marks]
+    in_order = table.assign(points=points).sort_values(["attempt", "points", "ran"])
+    owner = table["rows"].map(str).where(table["rows"].map(bool), table["sender"])
+    is_extra = (table["homework"] == "") & owner.isin(owner[table["ran"]])
+    table["latest"] = ~in_order.duplicated(["sender", "homework"], keep="last") & ~is_extra
+    answers = pd.DataFrame({"row": [], "marks": []})
+    if sheet and (found := _answers(table, hand_ins, handouts)):
         answers = sheet.marked(pd.DataFrame(found))
-        by_row = answers.groupby("row")
-        table["written"] = by_row["marks"].agg(lambda marks: marks.sum(skipna=False))
-        table["total"] += table["written"]
-        table["out_of"] += by_row["possible"].sum().reindex(table.index, fill_value=0)
-    latest = table[table["latest"]]
-    if feedback:
-        write_pages(latest, marks, answers, feedback)
+        sheet.override(answers, marks)
+    table = table.join(pd.DataFrame(map(_result, marks)))
+    table["written"] = answers.groupby("row")["marks"].agg(lambda marks: marks.sum(skipna=False))
+    has_answers = table["out_of"] > table["possible"]
+    table["total"] = table["points"].where(table["ran"]) + table["written"].where(has_answers, 0)
     if listed and gradebook:
-        listed.write_filled(latest, gradebook)
+        listed.write_filled(table[table["latest"]], gradebook)
+    if feedback:
+        write_pages(table, marks, answers, feedback)
     questions = sorted(table.filter(regex=r"^q\d+$"), key=lambda name: int(name[1:]))
     totals = ["written", "total"] if sheet else []
     return table.reindex(columns=[*COLUMNS, *questions, *totals]).convert_dtypes()
@@ -93,36 +114,42 @@ def _read_tests(folder: Path) -> dict[str, list[str]]:
     return tests
 
 
-def _row(hand_in: HandIn, marks: Marks, roster: Roster | None) -> dict[str, Any]:
-    sender = sender_of(file := _printable(hand_in.file))
+def _whose(hand_in: HandIn, sender: Sender, roster: Roster | None) -> dict[str, Any]:
     known = roster.completed(sender) if roster else sender
-    points = {test.name: test.score for test in marks.tests}
-    notes = marks.notes[:2] + [f"{len(marks.notes) - 2} more"] * (len(marks.notes) > 2)
-    if borrowed := [test.name for test in marks.tests if BORROWED in test.summary()]:
-        notes.append(f"library code in {' '.join(borrowed)}")
-    if lost := [test.name for test in marks.tests if test.score < test.possible]:
-        notes.append(f"lost marks in {' '.join(lost)}")
-    return points | {
-        "file": file,
+    return {
+        "file": _printable(hand_in.file),
         "homework": hand_in.homework,
-        "points": sum(points.values()),
-        "note": _printable("; ".join(notes)),
         "student": known.name,
         "late": known.late,
-        "sender": f"{sender.name} {sender.ids[0]}",
+        "rows": roster.rows_of(sender) if roster else [],
+        "signed": sender.name,
+        "sender": sender.key,
         "attempt": sender.attempt,
-        "ran": not hand_in.fault,
     }
+
+
+def _result(marks: Marks) -> dict[str, Any]:
+    remarks = [*marks.notes, *(f"not run in cell {at}: {line:.60}" for at, line in marks.skipped)]
+    notes = remarks[:2] + [f"{len(remarks) - 2} more"] * (len(remarks) > 2)
+    for what, names in {
+        "library code in": [test.name for test in marks.tests if BORROWED in test.summary()],
+        "lost marks in": [test.name for test in marks.tests if test.score < test.possible],
+        "the sheet sets": sorted(marks.comments),
+    }.items():
+        notes += [f"{what} {' '.join(names)}"] * bool(names)
+    points = {test.name: test.score for test in marks.tests}
+    note = _printable("; ".join(notes))
+    return points | {"points": sum(points.values()), "note": note, "remarks": remarks}
 
 
 def _printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else "?" for letter in text)
 
 
-def _answers(table: pd.DataFrame, hand_ins: list[HandIn], solutions: Path) -> list[dict[str, Any]]:
+def _answers(table: pd.DataFrame, hand_ins: list[HandIn], handouts: dict) -> list[dict[str, Any]]:
     whose = table.loc[table["latest"] & table["ran"], ["sender", "student", "homework"]]
     return [
         {"row": number, **row, **answer}
         for number, row in whose.to_dict("index").items()
-        for answer in answers_in(hand_ins[number].text, solutions / f"{row['homework']}.ipynb")
+        for answer in answers_in(hand_ins[number].text, handouts[row["homework"]])
     ]

@@ -20,6 +20,7 @@ class FinalFunctions(AbstractOtterPlugin):
         path = Path(self.submission_path)
         tests = [file.read_text("utf-8") for file in sorted(path.parent.glob("tests/*.py"))]
         hand_in = read_hand_in(path.name, path.read_bytes())
-        marks = mark(hand_in.code, tests)
+        marks = mark(hand_in.code, tests, sandbox=[])  # Gradescope has one container a hand-in
         results.results = {test.name: test for test in marks.tests}
-        results.set_output("\n".join([hand_in.fault or hand_in.homework, *marks.notes]))
+        skipped = [f"not run, as no answer needs it: {line}" for _, line in marks.skipped]
+        results.set_output("\n".join([hand_in.fault or hand_in.homework, *marks.notes, *skipped]))

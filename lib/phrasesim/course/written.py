@@ -5,17 +5,20 @@ import logging
 import re
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import nbformat
 import pandas as pd
+from nbformat import NotebookNode
 
 from phrasesim.course import PLACEHOLDER
+from phrasesim.course.marking import Marks
 from phrasesim.errors import InputError
 from phrasesim.files import atomic
 from phrasesim.io.tables import has_columns, normal_name, read_table, to_numbers, to_spreadsheet_csv
 
-#: An answer's key begins with the version of the sheet's format.
-VERSION = "w1-"
+#: A key begins with the version of the sheet's format. Version 1 had no rows for code.
+VERSION = "w2-"
 MOST_CHARACTERS = 10_000
 COLUMNS = ["homework", "question", "student", "answer", "rubric", "possible", "marks", "comment"]
 
@@ -24,12 +27,16 @@ _HEADING = re.compile(r"(?m)^#+ Written question (\w+).*\(([\d.]+) marks?\)")
 log = logging.getLogger(__name__)
 
 
-def answers_in(text: str, solutions: Path) -> list[dict[str, object]]:
-    """Whatever a student added between a question's heading and our next one, in any cell."""
+def cells_of(solutions: Path) -> list[NotebookNode]:
     try:
-        cells = [cell for cell in nbformat.read(solutions, 4).cells if cell.cell_type == "markdown"]
+        return nbformat.read(solutions, 4).cells
     except (OSError, ValueError) as error:
         raise InputError(f"the rubrics are in {solutions}, which cannot be read") from error
+
+
+def answers_in(text: str, solutions: list[NotebookNode]) -> list[dict[str, Any]]:
+    """Whatever a student added between a question's heading and our next one, in any cell."""
+    cells = [cell for cell in solutions if cell.cell_type == "markdown"]
     ours = "\n".join(cell.source for cell in cells if "answer" not in cell.metadata.get("tags", []))
     any_heading = "|".join(map(re.escape, re.findall(r"(?m)^#+ ([^(\n]*\w)", ours)))
     supplied = set(map(str.strip, ours.splitlines())) - {""}
@@ -51,22 +58,27 @@ def answers_in(text: str, solutions: Path) -> list[dict[str, object]]:
 class MarkSheet:
     def __init__(self, path: Path) -> None:
         self.path, self.rows = path, pd.DataFrame(columns=[*COLUMNS, "key"])
-        self.typed = pd.DataFrame({"marks": [], "comment": []})
+        self.typed = self.for_code = pd.DataFrame({"marks": [], "comment": [], "code": []})
         if not path.exists():
             return
         is_header = has_columns(["key"], ["possible"], ["marks"])
         table = read_table(path, is_header, "the columns key, possible and marks")
         keys, cells = (pd.Series(table.texts(name), table.cells.index) for name in ("key", "marks"))
         marks, most = to_numbers(cells), to_numbers(pd.Series(table.texts("possible"), keys.index))
-        is_answer = (keys != "") | most.notna()  # the instructor may have added a row of totals
-        strange = is_answer & ~keys.str.fullmatch(VERSION + "[0-9a-f]{12}")
-        table.refuse(strange, lambda row: "the key was changed, or is from a newer phrasesim")
-        bad = is_answer & (cells != "") & ~marks.between(0, most)
+        code = pd.Series(table.texts("question"), keys.index).str.lower()
+        code = code.where(is_code := code.str.fullmatch(r"q\d+"), "")
+        is_answer = (keys != "") | most.notna() | is_code  # there may be a row of totals
+        strange = is_answer & ~keys.str.fullmatch("w[12]-[0-9a-f]{12}")
+        table.refuse(strange, lambda row: "the key is missing, changed, or from a newer phrasesim")
+        table.refuse(is_code & marks.isna(), lambda row: f"{code[row]} needs a number under marks")
+        bad = is_answer & ~is_code & (cells != "") & ~marks.between(0, most)
         table.refuse(bad, lambda row: f"{cells[row]!r} is not a mark from 0 to {most[row]:g}")
-        typed = pd.DataFrame({"key": keys, "marks": marks, "comment": table.texts("comment")})
-        typed = typed[is_answer].drop_duplicates()
-        table.refuse(typed["key"].duplicated(), lambda row: "an earlier row has the same key")
-        self.rows, self.typed = table.as_typed(), typed.set_index("key")
+        keys = VERSION + keys.str[len(VERSION) :]
+        typed = pd.DataFrame({"key": keys, "code": code, "marks": marks})
+        typed = typed.assign(comment=table.texts("comment"))[is_answer].drop_duplicates()
+        table.refuse(typed.duplicated(["key", "code"]), lambda _: "an earlier row has the same key")
+        self.rows, typed = table.as_typed(), typed.set_index("key")
+        self.typed, self.for_code = typed[typed["code"] == ""], typed[typed["code"] != ""]
 
     def marked(self, answers: pd.DataFrame) -> pd.DataFrame:
         """`answers` with what was typed. Any that the sheet lacks are added to it."""
@@ -75,6 +87,7 @@ class MarkSheet:
         keys = [VERSION + hashlib.sha256(ascii(row).encode()).hexdigest()[:12] for row in whose]
         answers = answers.assign(key=keys, answer=answers["answer"].str[:MOST_CHARACTERS])
         answers = answers.join(self.typed, on="key").sort_values(["homework", "question"])
+        answers.loc[answers["marks"].isna() & (answers["answer"] == ""), "marks"] = 0
         if len(new := answers[~answers["key"].isin(self.typed.index)]):
             if self.path.suffix.lower() in (".xlsx", ".ods"):
                 raise InputError(
@@ -87,3 +100,20 @@ class MarkSheet:
         if unmarked := answers["marks"].isna().sum():
             log.warning("%d answer(s) in %s have no marks yet", unmarked, self.path)
         return answers
+
+    def override(self, answers: pd.DataFrame, marks: list[Marks]) -> None:
+        """A copy of a student's row, with a question such as q4, sets their mark for that code."""
+        rows = answers.set_index("key")
+        for key, (code, mark, comment) in self.for_code[["code", "marks", "comment"]].iterrows():
+            if key not in rows.index:
+                log.warning("%s: %s under %s fits no hand-in here", self.path, code, key)
+                continue
+            theirs = marks[rows["row"][key]]
+            where = f"{self.path}, {code} of {rows['student'][key]}"
+            test = next((test for test in theirs.tests if test.name == code), None)
+            if not test or code in theirs.comments:
+                raise InputError(f"{where}: {'it has two rows' if test else 'no such question'}")
+            if not 0 <= mark <= test.possible:
+                raise InputError(f"{where}: {mark:g} is not a mark from 0 to {test.possible:g}")
+            theirs.comments[code] = comment
+            test.update_score(mark)
