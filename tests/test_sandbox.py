@@ -22,6 +22,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from phrasesim.course import SOURCES
 from phrasesim.course.channel import Channel, Ended
+from phrasesim.course.handins import find_hand_ins
 from phrasesim.course.marking import mark
 from phrasesim.course.sandbox import sandbox
 from phrasesim.errors import PhrasesimError
@@ -126,6 +127,15 @@ def test_grade_confines_by_default(confined, hand_in, run):
     for options, points in (((), 0), (["--trust"], 20)):
         _, printed, _ = run("grade", "course", "in", "--format", "json", *options)
         assert json.loads(printed)[0]["points"] == points
+
+
+@pytest.mark.skipif(os.name != "posix", reason="making a link needs a privilege on Windows")
+def test_a_hand_in_cannot_be_a_link_to_other_work(hand_in):
+    hand_in("double = lambda x: 2 * x")
+    Path("in/theirs.ipynb").symlink_to("mine.ipynb")
+    Path("in/zoe").symlink_to(".")
+    found = [(each.file, bool(each.code)) for each in find_hand_ins(Path("in"))]
+    assert found == [("mine.ipynb", True), ("theirs.ipynb", False)]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="the stand-in for bwrap is a shell script")

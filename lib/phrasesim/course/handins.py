@@ -35,8 +35,11 @@ def find_hand_ins(path: Path) -> list[HandIn]:
         raise InputError(f"{path} does not exist")
     if path.is_dir():
         names = sorted(file.relative_to(path) for file in path.rglob("*") if file.is_file())
-        shown = [name for name in names if not is_hidden(name)]
-        found = [each for name in shown for each in _in_file(path / name, name.as_posix())]
+        found = []
+        for name in (name.as_posix() for name in names if not is_hidden(name)):
+            # A student's repository or unpacked zip could link to the solutions.
+            link = HandIn(name, _homework_in(name), fault="a link, which is not followed")
+            found += [link] if (path / name).is_symlink() else _in_file(path / name, name)
     elif path.suffix.lower() == ".zip":
         found = list(_in_zip(path))
     else:
