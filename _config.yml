@@ -42,7 +42,7 @@ sphinx:
     default_role: code
     include_patterns: ["chapters/*", "docs/*", CHANGELOG.md]
     bibtex_reference_style: author_year
-    myst_heading_anchors: 2
+    myst_heading_anchors: 3
     nb_render_markdown_format: myst
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
