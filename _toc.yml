@@ -21,6 +21,7 @@ parts:
       - file: chapters/09-your-model
       - file: chapters/10-today
       - file: chapters/11-scenes
+      - file: chapters/12-learning
   - caption: What held
     chapters:
       - file: chapters/scorecard

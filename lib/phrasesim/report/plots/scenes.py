@@ -45,8 +45,10 @@ def _draw_scene(
         arrow |= {"patchA": boxes[link.head], "patchB": boxes[link.dependent]}
         patch = axes.annotate("", (end, y), (start, y), arrowprops=arrow)
         side = "bottom" if y > 0 else "top"
-        place: dict = {"xycoords": patch, "textcoords": "offset points", "ha": "center", "va": side}
-        axes.annotate(link.role, (0.5, y > 0), (0, 2 * outward), color=color, **place)
+        # Midway between the nodes, since a wide box would push an arrow's own middle aside.
+        middle, place = ((start + end) / 2, y > 0), ("data", patch)
+        style: dict = {"textcoords": "offset points", "ha": "center", "va": side, "color": color}
+        axes.annotate(link.role, middle, (0, 2 * outward), place, **style)
 
 
 def _draw_alignment(axes: Axes, case: Explanation) -> None:
