@@ -10,7 +10,7 @@ import pytest
 
 from phrasesim import load_stimuli, read_rankings
 from phrasesim.errors import InputError
-from phrasesim.io.participants import read_participants
+from phrasesim.io.rankings import read_participants
 
 CASES = Path(__file__).parent / "cases"
 WIDE = "participant,item,M,P,A,N\n"

@@ -195,8 +195,8 @@ def test_what_is_no_number_is_named(write, cell):
 
 
 @pytest.mark.parametrize("name", ["macroman.csv", "mixedenc.csv"])
-def test_an_encoding_that_was_assumed_is_named(name):
-    with pytest.warns(PhrasesimWarning, match=f"{name} .*Windows-1252"):
+def test_text_that_only_passes_for_windows_1252_is_refused(name):
+    with pytest.warns(PhrasesimWarning), pytest.raises(InputError, match="garbled accents"):
         read_pairs(CASES / name)
 
 

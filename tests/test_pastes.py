@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from phrasesim import read_rankings
 from phrasesim.errors import InputError
-from phrasesim.io.participants import read_participants
 from phrasesim.io.pastes import find_pastes
+from phrasesim.io.rankings import read_participants
 
 CASES, STORED = Path(__file__).parent / "cases", Path(__file__).parent / "stored"
 #: Zoë ranked P, M, N, A in each of the paper's items, in six seconds.

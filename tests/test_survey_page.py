@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from phrasesim import load_stimuli, read_rankings
 from phrasesim.experiments.ranking import condition_means
-from phrasesim.io.participants import read_participants
+from phrasesim.io.rankings import read_participants
 from phrasesim.survey import write_survey
 
 pytestmark = pytest.mark.book

@@ -22,8 +22,7 @@ def _stimuli(args: argparse.Namespace) -> None:
 
 def _rankings(args: argparse.Namespace) -> None:
     from phrasesim.experiments.ranking import condition_means, position_responders
-    from phrasesim.io.participants import read_participants
-    from phrasesim.io.rankings import read_rankings
+    from phrasesim.io.rankings import read_participants, read_rankings
 
     names = ("task", "survey", "skip_invalid", "stimuli", "columns", "ids")
     options = {name: getattr(args, name) for name in names}

@@ -1,15 +1,14 @@
 """The archives of the training corpus, and their checksums."""
 
 import hashlib
-import lzma
 import re
 import tarfile
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from phrasesim.datasets.sources import Source, registry
+from phrasesim.io.archives import DAMAGE
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class Archive(Source):
     def digest(self, path: Path) -> str:
         try:
             hashes = {name: hashlib.sha256(data).hexdigest() for name, data in self.read(path)}
-        except (tarfile.TarError, EOFError, OSError, lzma.LZMAError, zlib.error):
+        except DAMAGE:
             return "unreadable"
         listing = "".join(f"{hashes[name]}  {name}\n" for name in sorted(hashes))
         return hashlib.sha256(listing.encode()).hexdigest()

@@ -1,6 +1,7 @@
 """Turns bytes into text, for every reader. chardet tells the encoding."""
 
 import io
+import re
 import sys
 import warnings
 from functools import cache
@@ -9,13 +10,14 @@ from types import ModuleType
 from typing import IO
 
 from phrasesim.errors import InputError, PhrasesimWarning
-from phrasesim.io.archives import peek
+from phrasesim.io.archives import naming_damage, peek
 
 #: Offered every encoding that it knows, the library misreads short texts such as "Müller".
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 FIRST_BLOCK_BYTES = 1 << 16
 
-_GUESSES = {"cp1252": "Windows-1252", "utf-16-le": "UTF-16", "utf-16-be": "UTF-16"}
+#: What Windows-1252 makes of accents that were saved in Mac Roman or in UTF-8.
+_GARBLED = re.compile("[a-z][ŽŸŠ‡\u02c6]|[a-z]Ã[^\0-\x7f]|â€")
 
 
 @cache
@@ -46,13 +48,13 @@ def encoding_of(source: bytes | IO[bytes]) -> str | None:
 
 
 def decode(data: bytes, name: str) -> str:
-    """The text of a whole file. An encoding that had to be guessed is named in a warning."""
-    try:
-        text = data.decode(_announced(encoding_of(data), name))
-    except UnicodeError as error:
-        raise InputError(f"{name} is damaged or cut off: {error}") from error
+    """The text of a whole file."""
+    with naming_damage(name):
+        text = data.decode(encoding := _announced(encoding_of(data), name))
     if "\0" in text:
         raise InputError(f"{name} is not text, or is damaged: it holds a null character")
+    if encoding == "cp1252" and (garbled := _GARBLED.search(text)):
+        raise InputError(f"{name} has garbled accents, as in {garbled[0]!r}: save it as UTF-8")
     return text
 
 
@@ -64,11 +66,7 @@ def open_text(stream: IO[bytes], name: str, errors: str = "strict") -> IO[str]:
 def _announced(encoding: str | None, name: str) -> str:
     if encoding is None:
         raise InputError(f"{name} is not UTF-8, UTF-16 or Windows-1252 text")
-    if encoding in _GUESSES:
-        warnings.warn(
-            f"{name} is not UTF-8, and was read as {_GUESSES[encoding]}: "
-            "if its accents look wrong, save it as UTF-8",
-            PhrasesimWarning,
-            stacklevel=3,
-        )
+    if encoding == "cp1252":
+        message = f"{name} is not UTF-8, and was read as Windows-1252"
+        warnings.warn(message, PhrasesimWarning, stacklevel=3)
     return encoding

@@ -11,8 +11,7 @@ from phrasesim.datasets.rankings import COHORTS, load_cohort
 from phrasesim.datasets.stimuli import paper_stimuli
 from phrasesim.errors import InputError
 from phrasesim.experiments.ranking import mean_ranks, participant_cube
-from phrasesim.io.participants import read_participants
-from phrasesim.io.rankings import read_rankings
+from phrasesim.io.rankings import read_participants, read_rankings
 
 PLANNED_PEOPLE = 120
 EXCLUDING_FLAGS = "unfinished|by position|fast|repeated ID"
@@ -32,6 +31,8 @@ def read_experiment2(path: str | Path) -> tuple[pd.DataFrame, pd.DataFrame]:
     # The plan itself says what becomes of a second run under one ID.
     ids = "per-file" if roll["run"].ne("").all() else None
     everyone = read_rankings(path, task=TASK, ids=ids, **how)
+    if everyone.attrs["left_out"].get("faulty files"):
+        raise InputError(f"{everyone.attrs['set_aside'][0]}: mend that file, or take it out")
     for name in COHORTS:
         if _copies(everyone, load_cohort(name)):
             raise InputError(

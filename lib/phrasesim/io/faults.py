@@ -30,24 +30,18 @@ def find_faults(
     rows: pd.DataFrame, conditions: dict[str, str], stimuli: pd.DataFrame | None
 ) -> dict[int, str]:
     """A message for the first fault of each faulty trial. `conditions` has each code's name."""
-    found: dict[int, tuple[dict, str]] = {}
+    names, faults = list(conditions.values()), dict[int, str]()
     for is_bad, message in _rank_checks(rows, conditions) + _item_checks(rows, stimuli):
         for row in rows[is_bad].drop_duplicates("trial").to_dict("records"):
-            found.setdefault(row["trial"], (row, message))
-    faulty = rows[rows["trial"].isin(found)]
-    present = set(zip(faulty["trial"], faulty["code"], strict=True))
-    faults = {}
-    for trial, (row, message) in sorted(found.items()):
-        absent = [name for code, name in conditions.items() if (trial, code) not in present]
-        gaps = {"absent": ", ".join(absent), "all": ", ".join(conditions.values())}
-        faults[trial] = (_WHERE + message).format(**row, **gaps)
-    return faults
+            text = (_WHERE + message).format(**row, all=", ".join(names), names=names)
+            faults.setdefault(row["trial"], text)
+    return dict(sorted(faults.items()))
 
 
 def _rank_checks(rows: pd.DataFrame, conditions: dict[str, str]) -> list[Check]:
     size = len(conditions)
     repeated = rows.duplicated(["trial", "code"])
-    ranks = rows.groupby("trial")["row"].transform("size")
+    has = [rows["trial"].isin(rows["trial"][rows["code"] == code]) for code in conditions]
     typed = rows["participant"].where(rows["run"] == "", "known by the run")
     # People whose IDs were rounded alike show up only where everyone ranked the same items.
     is_even = rows.groupby("participant")["item"].nunique().min() == rows["item"].nunique()
@@ -68,37 +62,34 @@ def _rank_checks(rows: pd.DataFrame, conditions: dict[str, str]) -> list[Check]:
             f"rank {{written!r}} is out of range: it must be a whole number from 1 to {size}",
         ),
         (
-            repeated & (ranks >= 2 * size),
+            repeated & (rows.groupby("trial")["row"].transform("size") >= 2 * size),
             "it was ranked twice: delete one ranking, or if two people share the ID, rename one "
             "or tell them apart as in --columns participant=section+participant",
         ),
         (repeated, "condition {condition} is repeated"),
         (rows.duplicated(["trial", "rank"]), "rank {written} is repeated"),
-        (ranks < size, "the rank of {absent} is missing"),
+        *((~ranked, f"the rank of {{names[{at}]}} is missing") for at, ranked in enumerate(has)),
     ]
 
 
 def _item_checks(rows: pd.DataFrame, stimuli: pd.DataFrame | None) -> list[Check]:
     """An item's number must stand for the same phrases everywhere."""
-    checks = []
+    checks, due = [], "the one that others saw"
     if stimuli is not None:
         items = [to_label(str(item)) for item in stimuli["item"]]
+        due = f"in the stimuli; {GIVE_STIMULI}"
         message = "the stimuli have no item {item}; name it as they do, or " + GIVE_STIMULI
         checks.append((~rows["item"].isin(items), message))
         phrases = stimuli["phrase"].map(normal_name).set_axis([items, stimuli["condition"]])
     for column in ("base", "phrase"):
-        recorded = rows[rows[column] != ""]
-        if recorded.empty:
+        if (recorded := rows[rows[column] != ""]).empty:
             continue
         shown = map_distinct(recorded[column], normal_name)
         conditions = recorded["condition"] if column == "phrase" else [BASE] * len(recorded)
         keys = pd.MultiIndex.from_arrays([recorded["item"], conditions])
         if stimuli is None:
-            expected = shown.set_axis(keys).groupby(level=[0, 1]).agg(lambda same: same.mode()[0])
-            message = f"the phrase {{{column}!r}} is not the one that others saw"
-        else:
-            expected = phrases
-            message = f"the phrase {{{column}!r}} is not in the stimuli; {GIVE_STIMULI}"
-        differs = shown != expected.reindex(keys).to_numpy()
+            phrases = shown.set_axis(keys).groupby(level=[0, 1]).agg(lambda same: same.mode()[0])
+        differs = shown != phrases.reindex(keys).to_numpy()
+        message = f"the phrase {{{column}!r}} is not {due}"
         checks.append((differs.reindex(rows.index, fill_value=False), message))
     return checks

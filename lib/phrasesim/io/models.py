@@ -45,7 +45,7 @@ def load_space(name: Any, dim: int | None = None, words: Collection[str] | None 
 def load_memory(name: str | Path = "dm") -> DistributionalMemory:
     """The shipped Distributional Memory, a file from `phrasesim train dm`, or TypeDM's tuples."""
     if is_foreign(name):
-        from phrasesim.io.typedm import load_typedm
+        from phrasesim.io.originals import load_typedm
 
         return load_typedm(_path(name))
     return read_memory(_path(name))
@@ -59,7 +59,7 @@ def load_network(name: str | Path) -> RAE | MVRNN:
             `rae-nlm-hidden` or `mvrnn`; a file from `phrasesim train`; or Socher's `params.mat`.
     """
     if is_foreign(name):
-        from phrasesim.io.matlab import read_rae
+        from phrasesim.io.originals import read_rae
 
         return read_rae(_path(name))
     return read_network(_path(name))

@@ -51,11 +51,12 @@ def read_pairs(source: Source, columns: Choice = None) -> pd.DataFrame:
 
     found = tables.find_tables(sheets, find, "two columns of phrases and one of numbers", left_out)
     pairs = pd.concat([_rated(table, chosen, kind, left_out) for table in found], ignore_index=True)
-    first_in = pairs.groupby(["phrase1", "phrase2"])["sheet"].transform("first")
-    for row in pairs.index[pairs["sheet"] != first_in]:
+    tops = pairs.groupby("sheet")["score"].agg(lambda s: s.abs().max() if len(s) > 2 else np.nan)
+    both = pairs["sheet"][pairs.groupby([*PAIR[:2]])["sheet"].transform("nunique") > 1].unique()
+    if len(both) or tops.max() > 1.8 * tops.min():
         raise InputError(
-            f"{first_in[row]} and {pairs['sheet'][row]} rate the same pairs: if one corrects the "
-            f"other, {tables.ONE_SHEET}; if they are two people's ratings, put them on one sheet"
+            f"{' and '.join(both if len(both) else tops.index)} rate the same pairs, or use "
+            f"different scales: {tables.ONE_SHEET}, or put all that count on one sheet"
         )
     if len(pairs) < 3 or pairs["score"].nunique() == 1:
         raise InputError(f"{found[0].path} needs at least 3 pairs, and scores that vary")
@@ -83,8 +84,8 @@ def _rated(table: Table, chosen: Chosen, kind: str, left_out: Counter[str]) -> p
             f"alike, or {near} if it means more alike (columns= in Python)"
         )
     if first.name == _BY_WORD[0]["phrase1"]:  # their verb-object phrases are stored noun first
-        turned = np.equal(table.texts("type"), "verbobjects")
-        first, second = (cells.mask(turned, cells.map(_backwards)) for cells in (first, second))
+        turned, swap = np.equal(table.texts("type"), "verbobjects"), {r"(.+) (.+)": r"\2 \1"}
+        first, second = (c.mask(turned, c.replace(swap, regex=True)) for c in (first, second))
 
     is_empty = are_gaps(first) | are_gaps(second) | (first + second).isin(["nullnull", "nonenone"])
     is_unrated = ~is_empty & are_missing(written)
@@ -94,17 +95,10 @@ def _rated(table: Table, chosen: Chosen, kind: str, left_out: Counter[str]) -> p
     scores = _scores(table, written[kept])
     for role, cells in zip(PAIR, (first, second), strict=False):
         if role not in chosen and are_ids(cells):
-            raise InputError(
-                f"{table.path}: column {cells.name} looks like IDs, and not phrases: put each "
-                f"phrase in a column of its own, or {_ADVICE}"
-            )
+            raise InputError(f"{table.path}: column {cells.name} looks like IDs: {_ADVICE}")
     log.info("read %s: %s pairs (%s)", table.path, f"{len(scores):,}", roles.described(taken))
     pairs = {"phrase1": first, "phrase2": second, "sheet": str(table.path)}
     return pd.DataFrame(pairs).assign(score=-scores if kind == "distance" else scores)
-
-
-def _backwards(phrase: str) -> str:
-    return " ".join(reversed(phrase.split()))
 
 
 def _by_content(table: Table, chosen: Chosen) -> Chosen:
@@ -137,24 +131,22 @@ def _scores(table: Table, written: pd.Series) -> pd.Series:
     is_nines = scores.abs().isin([99, 999, 9999])
     is_code = is_nines & (scores.abs() > 9 * scores[~is_nines].abs().max())
     table.refuse(is_code, lambda row: f"if the score {written[row]} marks a gap, empty the cell")
-    for separator in ",." if table.origin[0].text else ",":
-        table.refuse(
-            _may_be_thousands(written, separator),
-            lambda row: (
-                f"the score {written[row]!r} may be in thousands or in decimals: write it as "
-                f"{re.sub('[,.]', '', written[row])} or {written[row].replace(',', '.')}0"
-            ),
-        )
+    for mark in ",." if table.origin[0].text else ",":
+        for row, cell in written[_may_be_thousands(written, mark)].items():
+            raise InputError(
+                f"{table.path}, row {row}: the score {cell!r} may be in thousands or in decimals: "
+                f"write it as {cell.replace(mark, '')} or {cell.replace(',', '.')}0"
+            )
     return scores
 
 
-def _may_be_thousands(written: pd.Series, separator: str) -> pd.Series:
+def _may_be_thousands(written: pd.Series, mark: str) -> pd.Series:
     """Cells such as 1,200, where no other cell settles the doubt and their order depends on it."""
-    separated = written.str.contains(separator, regex=False)
-    grouped = written.str.fullmatch(rf"[-+]?[1-9]\d{{0,2}}[{separator}]\d{{3}}")
+    marked = written.str.contains(mark, regex=False)
+    grouped = written.str.fullmatch(rf"[-+]?[1-9]\d{{0,2}}[{mark}]\d{{3}}")
     # A point is the usual decimal mark, so only hundreds or a decimal comma raise a doubt.
-    others = ~separated if separator == "," else written.str.fullmatch(r"[-+]?\d{3}|.*,.*")
-    return grouped & bool(grouped[separated].all() and others.any())
+    others = ~marked if mark == "," else written.str.fullmatch(r"[-+]?\d{3}|.*,.*")
+    return grouped & bool(grouped[marked].all() and others.any())
 
 
 def _groups(pairs: pd.DataFrame) -> Vector:

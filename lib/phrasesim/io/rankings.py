@@ -1,13 +1,15 @@
-"""A class's files of rankings, as they come."""
+"""A class's files of rankings, as they come, and the roll call of who took part."""
 
 import logging
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 
 from phrasesim.datasets.stimuli import BASE, in_order
 from phrasesim.errors import InputError
+from phrasesim.experiments.ranking import position_responders
 from phrasesim.io.doubts import AmbiguityError, are_missing
 from phrasesim.io.faults import find_faults, usual_conditions
 from phrasesim.io.identity import name_people, without_copies
@@ -16,8 +18,9 @@ from phrasesim.io.roles import Choice, chosen_columns
 from phrasesim.io.slots import condition_code, condition_names
 from phrasesim.io.stimuli import load_stimuli
 from phrasesim.io.submissions import submissions
-from phrasesim.io.tables import MAX_ROWS, Source, integers_if_all, map_distinct, to_label
+from phrasesim.io.tables import MAX_ROWS, Source, integers_if_all, to_label
 
+FAST_MS_AN_ITEM = 3000  # less than it takes to read five phrases
 CHOOSE_TASK = "--task (task= in Python)"
 _CHOOSE_SURVEY = "--survey CODE, or pool them with --survey all (survey= in Python)"
 
@@ -50,34 +53,50 @@ def read_rankings(
         ids: `"shared"` if an ID means the same person in every file, or `"per-file"` if each file,
             sheet or run has its own people. It is needed only where that makes a difference.
     """
-    reading = Reading(skip_invalid, stimuli, ids)
+    reading = _Reading(skip_invalid, stimuli, ids)
     rows = reading.rows(paths, task, survey, columns)
-    _refuse_mixed(rows, "task", CHOOSE_TASK)
-    if survey is None:
-        _refuse_mixed(rows, "survey", _CHOOSE_SURVEY)
+    for name, flag in (("task", CHOOSE_TASK), ("survey", None if survey else _CHOOSE_SURVEY)):
+        if flag and len(examples := rows.groupby(name, sort=False)["file"].first()) > 1:
+            found = (f"{kind or f'no stated {name}'} ({file})" for kind, file in examples.items())
+            raise InputError(f"the rankings mix {' and '.join(found)}: choose a {name} with {flag}")
     people, clash = reading.checked(rows)
     if clash:
         raise InputError(clash)
-    valid = people[people["fault"] == ""]
-    if valid.empty:
+    if (valid := people[people["fault"] == ""]).empty:
         raise InputError(f"no trial is valid; the first fault is {people['fault'].iloc[0]}")
     rankings = _tidy(valid, reading.stimuli)
     reading.left_out["copied ranks"] = len(rows) - (len(people) - len(valid)) - len(rankings)
     rankings.attrs = {"set_aside": tuple(reading.set_aside), "left_out": dict(+reading.left_out)}
-    log_reading(valid)
+    _log_reading(valid)
     return rankings
 
 
-class Reading:
+def read_participants(*paths: Source, **options: Any) -> pd.DataFrame:
+    """A row a person: participant, run, survey, task, items, of, minutes, flags and file.
+
+    The options are those of `read_rankings`. Nothing is pooled here, so the files may be of
+    several tasks and surveys, and people who may share an ID are flagged.
+    """
+    wanted = [options.pop(name, None) for name in ("task", "survey", "columns")]
+    reading = _Reading(**options)
+    studies = reading.rows(paths, *wanted).groupby(["task", "survey"])
+    everyone = [reading.checked(study)[0] for _, study in studies]
+    _log_reading(pd.concat(everyone))
+    table = pd.concat(map(_roll_call, everyone), ignore_index=True)
+    table["participant"] = integers_if_all(table["participant"])
+    table = table.sort_values(["task", "survey", "participant"], ignore_index=True)
+    table.attrs["set_aside"] = tuple(reading.set_aside)
+    return table
+
+
+class _Reading:
     """The two steps of reading rankings, with a count of all that they leave out."""
 
-    def __init__(self, skip_invalid: bool, stimuli: Source | None, ids: str | None) -> None:
+    def __init__(self, skip_invalid: bool = False, stimuli: Any = None, ids: str | None = None):
         if ids not in (None, "shared", "per-file"):
             raise InputError(f'ids is "shared" or "per-file", and not {ids!r}')
-        if isinstance(stimuli, pd.DataFrame) and list(stimuli) == ["item", "condition", "phrase"]:
-            self.stimuli: pd.DataFrame | None = stimuli
-        else:
-            self.stimuli = None if stimuli is None else load_stimuli(stimuli)
+        is_loaded = list(getattr(stimuli, "columns", ())) == ["item", "condition", "phrase"]
+        self.stimuli = stimuli if is_loaded or stimuli is None else load_stimuli(stimuli)
         self.skip_invalid, self.ids = skip_invalid, ids
         self.left_out, self.set_aside = Counter[str](), list[str]()
 
@@ -93,7 +112,7 @@ class Reading:
                 if isinstance(submission, InputError):
                     raise submission
                 parts.append(read_layout(submission, stimuli, chosen, self.left_out))
-                size += len(parts[-1]["row"])
+                size += len(parts[-1])
             except AmbiguityError:
                 raise
             except InputError as error:
@@ -126,15 +145,13 @@ class Reading:
             typed = [name for name in rows["condition"].unique() if condition_code(name) in usual]
             conditions = condition_names([*typed, *in_order(usual)])
         else:
-            names = set(self.stimuli["condition"]) - {BASE}
-            conditions = {condition_code(name): name for name in names}
+            conditions = {condition_code(c): c for c in set(self.stimuli["condition"]) - {BASE}}
         conditions = {code: conditions[code] for code in in_order(conditions)}
         rows = rows.assign(condition=rows["code"].map(conditions).fillna(rows["condition"]))
 
         faults = find_faults(rows, conditions, self.stimuli)
         self._stop_or_set_aside(list(faults.values()), "trial")
-        fault = map_distinct(rows["trial"], lambda trial: faults.get(trial, ""))
-        return name_people(rows.assign(fault=fault), self.ids)
+        return name_people(rows.assign(fault=[faults.get(t, "") for t in rows["trial"]]), self.ids)
 
     def _only(self, rows: pd.DataFrame, is_wanted: pd.Series, others: str) -> pd.DataFrame:
         if not is_wanted.any():
@@ -154,14 +171,7 @@ class Reading:
         self.set_aside += faults
 
 
-def _refuse_mixed(rows: pd.DataFrame, column: str, advice: str) -> None:
-    examples = rows.groupby(column, sort=False)["file"].first()
-    if len(examples) > 1:
-        found = [f"{name or f'no stated {column}'} ({file})" for name, file in examples.items()]
-        raise InputError(f"the rankings mix {' and '.join(found)}: choose a {column} with {advice}")
-
-
-def log_reading(rows: pd.DataFrame) -> None:
+def _log_reading(rows: pd.DataFrame) -> None:
     files = rows["file"].unique()
     log.info(
         "read %s: %d participant(s), %d item(s) (%s)",
@@ -171,19 +181,41 @@ def log_reading(rows: pd.DataFrame) -> None:
 
 
 def _tidy(rows: pd.DataFrame, stimuli: pd.DataFrame | None) -> pd.DataFrame:
-    rows = rows.drop_duplicates(["participant", "item", "code"])
-    if stimuli is None:
-        items = integers_if_all(rows["item"])
-    else:
-        items = rows["item"].map({to_label(str(item)): item for item in stimuli["item"]})
+    rows = rows.drop_duplicates(["participant", "item", "code"]).astype({"rank": int})
+    items = {} if stimuli is None else {to_label(str(item)): item for item in stimuli["item"]}
     order = {name: at for at, name in enumerate(in_order(rows["condition"].unique()))}
-    rows = rows.assign(
-        participant=integers_if_all(rows["participant"]),
-        item=items,
-        rank=rows["rank"].astype(int),
-        order=rows["condition"].map(order),
-    )
+    rows["item"] = rows["item"].map(items) if items else integers_if_all(rows["item"])
+    rows["participant"] = integers_if_all(rows["participant"])
+    rows["order"] = rows["condition"].map(order)
     optional = rows[["task", "position", "base", "phrase"]]
     recorded = [name for name, cells in optional.items() if (cells.notna() & cells.ne("")).any()]
     columns = ["participant", "item", "condition", "rank", *recorded]
     return rows.sort_values(["participant", "item", "order"], ignore_index=True)[columns]
+
+
+def _roll_call(rows: pd.DataFrame) -> pd.DataFrame:
+    valid = rows[rows["fault"] == ""].drop_duplicates(["participant", "item", "code"])
+    trials = valid.drop_duplicates(["participant", "item"]).groupby("participant")
+    faulty = rows[rows["fault"] != ""].groupby("participant")["trial"].nunique()
+    hasty = trials["time_ms"].median() < FAST_MS_AN_ITEM
+    by_position = set() if valid.empty else set(position_responders(valid)["participant"])
+
+    people = rows.groupby("participant").first()
+    people["of"] = people["items"].fillna(valid["item"].nunique()).astype(int)
+    people["items"] = trials.size().reindex(people.index, fill_value=0)
+    seconds = (trials["time_ms"].sum(min_count=1) / 1000).reindex(people.index)
+    people["minutes"] = seconds.fillna(people["duration"]) / 60
+
+    def flags(name: str) -> str:
+        raised = {
+            "unfinished": people["items"][name] < people["of"][name],
+            "by position": name in by_position,
+            "fast": hasty.get(name, False),
+            "repeated ID": people["shared_id"][name],
+            f"{faulty.get(name)} trial(s) set aside": name in faulty,
+        }
+        return "; ".join(flag for flag, is_raised in raised.items() if is_raised)
+
+    people["flags"] = [flags(name) for name in people.index]
+    columns = ["run", "survey", "task", "items", "of", "minutes", "flags", "file"]
+    return people[columns].reset_index()

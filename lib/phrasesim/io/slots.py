@@ -3,7 +3,6 @@
 import logging
 import re
 from collections.abc import Iterable
-from itertools import product
 
 import pandas as pd
 
@@ -11,7 +10,7 @@ from phrasesim.datasets.relations import CONVERSES
 from phrasesim.datasets.stimuli import BASE, CONDITIONS, SLOTS, from_slots
 from phrasesim.errors import InputError
 from phrasesim.io import tables
-from phrasesim.io.doubts import are_gaps, are_ids, are_missing, as_phrases
+from phrasesim.io.doubts import MISSING, are_gaps, are_ids, as_phrases
 from phrasesim.io.tables import ONE_SHEET, Source, Table, has_columns, keyword, normal_name
 
 GIVE_STIMULI = "give your own with --stimuli (stimuli= in Python)"
@@ -56,9 +55,7 @@ def condition_names(typed: Iterable[str]) -> dict[str, str]:
     for name in typed:
         code = condition_code(name)
         names.setdefault(code, BASE if code == BASE else name)
-    if set(names) <= {BASE, *CONDITIONS}:
-        return {code: code for code in names}
-    return names
+    return {code: code for code in names} if set(names) <= {BASE, *CONDITIONS} else names
 
 
 def read_stimuli(path: Source) -> pd.DataFrame:
@@ -82,28 +79,23 @@ def read_stimuli(path: Source) -> pd.DataFrame:
     return stimuli
 
 
-def _words(table: Table, name: str) -> pd.Series:
-    cells = table.filled(name)
-    table.refuse(are_gaps(cells), lambda row: f"the {name} {cells[row]!r} marks a gap")
-    return as_phrases(cells, table.path)
+def _filled(table: Table, *names: str) -> pd.Series:
+    cells = pd.Series(table.texts(*names), table.cells.index, name=names[0])
+    table.refuse(are_gaps(cells), lambda row: f"the {names[0]} {cells[row]!r} marks a gap")
+    return cells
+
+
+def _items(table: Table) -> pd.Series:
+    return tables.integers_if_all(_filled(table, *_ITEM).map(tables.to_label))
 
 
 def _slots(table: Table) -> pd.DataFrame:
-    slots = pd.DataFrame({slot: _words(table, slot).str.rstrip(".") for slot in SLOTS})
+    slots = pd.DataFrame({slot: _filled(table, slot).str.rstrip(".") for slot in SLOTS})
+    slots = slots.apply(as_phrases, source=table.path)
     if "".join(slots.to_numpy().ravel()).isupper():  # typed with the caps lock on
         slots = slots.map(keyword)
-    slots["preposition"] = slots["preposition"].map(keyword)
-    slots["converse"] = _converses(table, slots["preposition"])
-    slots["bare"] = [
-        _bare_nouns(listed, [slots["noun1"][row], slots["noun2"][row]], f"{table.path}, row {row}")
-        for row, listed in zip(slots.index, table.texts("bare"), strict=True)
-    ]
-    for row, n in product(slots.index, "12"):
-        adjective, noun = slots[f"adjective{n}"][row], slots[f"noun{n}"][row]
-        where = f"{table.path}, row {row}"
-        slots.loc[row, f"adjective{n}"] = _with_article(
-            adjective, noun, noun in slots["bare"][row].split(","), where
-        )
+    rows = slots.assign(converse=table.texts("converse"), bare=table.texts("bare")).iterrows()
+    slots = pd.DataFrame([_completed(dict(row), f"{table.path}, row {at}") for at, row in rows])
     if table.column(*_ITEM) is None:
         return slots.set_axis(range(1, len(slots) + 1))
     items = _items(table)
@@ -111,29 +103,20 @@ def _slots(table: Table) -> pd.DataFrame:
     return slots.set_axis(items)
 
 
-def _converses(table: Table, prepositions: pd.Series) -> pd.Series:
-    given = pd.Series(table.texts("converse"), prepositions.index).map(keyword)
-    converses = given.mask(are_gaps(given), prepositions.map(CONVERSES))
-    table.refuse(
-        converses.isna(),
-        lambda row: (
-            f"no converse of {prepositions[row]!r} is known: give one in a column named converse"
-        ),
-    )
-    return converses
-
-
-def _bare_nouns(listed: str, nouns: list[str], where: str) -> str:
-    """The row's nouns that are listed, whether commas, spaces or "and" part them."""
-    rest, bare = listed, []
-    for noun in sorted(set(nouns), key=len, reverse=True):
+def _completed(row: dict, where: str) -> dict:
+    """With the converse, the articles, and the bare nouns, however their list was punctuated."""
+    on, converse = keyword(row["preposition"]), keyword(row["converse"])
+    if MISSING.fullmatch(converse) and not (converse := CONVERSES.get(on, "")):
+        raise InputError(f"{where}: no converse of {on!r} is known: give a column named converse")
+    rest, bare = row["bare"], []
+    for noun in sorted({row["noun1"], row["noun2"]}, key=len, reverse=True):
         rest, found = re.subn(rf"(?i)(?<!\w){re.escape(noun)}(?!\w)", " ", rest)
-        if found:
-            bare.append(noun)
-    strays = [word for word in re.findall(r"\w+", rest) if word.lower() != "and"]
-    if strays:
-        raise InputError(f"{where}: bare names {strays[0]!r}, no noun of that row")
-    return ",".join(bare)
+        bare += [noun] if found else []
+    if stray := re.search(r"(?i)\b(?!and\b)\w+", rest):
+        raise InputError(f"{where}: bare names {stray[0]!r}, no noun of that row")
+    for adjective, noun in (("adjective1", row["noun1"]), ("adjective2", row["noun2"])):
+        row[adjective] = _with_article(row[adjective], noun, noun in bare, where)
+    return row | {"preposition": on, "converse": converse, "bare": ",".join(bare)}
 
 
 def _with_article(adjective: str, noun: str, is_bare: bool, where: str) -> str:
@@ -151,21 +134,12 @@ def _with_article(adjective: str, noun: str, is_bare: bool, where: str) -> str:
     return f"{'an' if _ALOUD_VOWEL.match(adjective) else 'a'} {adjective}"
 
 
-def _items(table: Table) -> pd.Series:
-    items = table.filled(*_ITEM)
-    table.refuse(are_missing(items), lambda row: f"the item {items[row]!r} marks a gap")
-    return tables.integers_if_all(items.map(tables.to_label))
-
-
 def _finished(table: Table) -> pd.DataFrame:
-    typed = table.filled("condition")
-    stimuli = pd.DataFrame(
-        {
-            "item": _items(table),
-            "condition": typed.map(condition_code).map(condition_names(typed)),
-            "phrase": _words(table, "phrase"),
-        }
-    )
+    typed = pd.Series(table.texts("condition"), table.cells.index)
+    table.refuse(typed == "", lambda row: "the condition is empty")
+    stimuli = pd.DataFrame({"item": _items(table)})
+    stimuli["condition"] = typed.map(condition_code).map(condition_names(typed))
+    stimuli["phrase"] = as_phrases(_filled(table, "phrase"), table.path)
     table.refuse(
         stimuli.duplicated(["item", "condition"]),
         lambda row: "item {item} has condition {condition} twice".format(**stimuli.loc[row]),

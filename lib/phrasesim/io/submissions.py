@@ -4,22 +4,21 @@ import html
 import io
 import os
 import re
-import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from phrasesim.errors import InputError
-from phrasesim.io import tables
-from phrasesim.io.archives import DAMAGE, is_hidden, is_member, is_zip, open_entry, zip_entries
+from phrasesim.io.archives import contents, is_hidden, is_member, is_packed, naming_damage
 from phrasesim.io.pastes import find_pastes
-from phrasesim.io.tables import Sheet, Source, as_path, open_sheets, read_bytes, sheets_in
+from phrasesim.io.tables import Sheet, Source, as_path, limited, open_file, open_sheets, sheets_in
 from phrasesim.io.workbooks import is_document
 
-MAX_NESTED_ZIPS = 3
+MAX_NESTING = 4
 
 #: A file's sheets, or why it cannot be read. One bad file must not hide the others.
 Submission = list[Sheet] | InputError
@@ -42,8 +41,7 @@ def submissions(sources: Iterable[Source]) -> Iterator[tuple[Submission, bool]]:
             raise InputError(f"cannot read {path}: there is no such file or folder")
         files |= {os.path.realpath(file): (file, file == path) for file in _files(path)}
     for file, is_named in files.values():
-        unpack = file.suffix.lower() in (".gz", ".bz2", ".xz")
-        yield from _opened(file, partial(read_bytes, file, unpack), is_named)
+        yield from _opened(file, partial(open_file, file), is_named)
 
 
 def _files(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
@@ -57,28 +55,21 @@ def _files(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
 
 
 def _opened(
-    path: Path, read: Callable[[], bytes], is_named: bool = False, depth: int = 0
+    path: Path, opener: Callable[[], Any], is_named: bool = False, depth: int = 0
 ) -> Iterator[tuple[Submission, bool]]:
     is_due = is_named or bool(_FOR_DATA.fullmatch(path.suffix))
     try:
-        data = read()
-        if not is_zip(data) or is_document(data):
-            yield from _pastes_or_table(path, data, is_due)
-            return
-        if depth == MAX_NESTED_ZIPS:
-            raise InputError(f"{path} lies inside more than {MAX_NESTED_ZIPS} zips")
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        for entry in zip_entries(archive):
-            member = Path(f"{path}/{entry}")
-            yield from _opened(member, partial(_unzipped, archive, entry, member), depth=depth + 1)
+        with naming_damage(path), opener() as stream:
+            data = limited(stream, path)
+            if not is_packed(data) or is_document(data):
+                yield from _pastes_or_table(path, data, is_due)
+            elif depth == MAX_NESTING:
+                raise InputError(f"{path} lies inside more than {MAX_NESTING} archives")
+            else:
+                for name, open_inner in contents(str(path), io.BytesIO(data)):
+                    yield from _opened(Path(name), open_inner, depth=depth + 1)
     except InputError as error:
         yield error, is_due
-    except DAMAGE as error:
-        yield InputError(f"{path} is damaged or cut off: {error}"), is_due
-
-
-def _unzipped(archive: zipfile.ZipFile, entry: str, member: Path) -> bytes:
-    return tables.within_limit(open_entry(archive, entry, str(member)), member)
 
 
 def _pastes_or_table(path: Path, data: bytes, is_due: bool) -> list[tuple[Submission, bool]]:

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, islice
@@ -74,30 +75,18 @@ class Table:
     def as_typed(self) -> pd.DataFrame:
         """The cells with their own spacing and line breaks, for writing the table out again."""
         sheet, delimiter = self.origin
-        rows = dict(
-            enumerate(sheet.values or split_rows(sheet.text, delimiter), sheet.first_number)
-        )
-        typed = pd.DataFrame([map(_as_text, rows[at]) for at in self.cells.index], self.cells.index)
-        return (
-            typed.reindex(columns=range(len(self.header))).fillna("").set_axis(self.header, axis=1)
-        )
+        rows = [map(_as_text, row) for row in sheet.values or split_rows(sheet.text, delimiter)]
+        typed = pd.DataFrame([rows[at - sheet.first_number] for at in self.cells.index])
+        typed = typed.reindex(columns=range(len(self.header))).fillna("")
+        return typed.set_axis(self.cells.index).set_axis(self.header, axis=1)
 
     def texts(self, *names: str) -> Cells:
         """A column that may be absent, in which case its cells are empty."""
         column = self.column(*names)
         return [""] * len(self.cells) if column is None else column.tolist()
 
-    def filled(self, *names: str) -> pd.Series:
-        """A column that must exist and have no empty cell."""
-        column = self.column(*names)
-        if column is None:
-            raise InputError(f"{self.path} has no column {names[0]!r}")
-        self.refuse(column == "", lambda row: f"{names[0]} is empty")
-        return column
-
     def refuse(self, bad: pd.Series, why: Callable[[int], str]) -> None:
-        if bad.any():
-            row = int(bad.idxmax())
+        for row in bad.index[bad]:
             raise InputError(f"{self.path}, row {row}: {why(row)}")
 
 
@@ -152,8 +141,9 @@ class Sheet:
         return "", [], iter(())
 
     def _table(self, header: Sequence[str], body: list[NumberedRow], delimiter: str) -> Table:
-        if delimiter in "\t " and body and all(_has_row_name(row, header) for _, row in body):
-            header = ["", *header]
+        named = (r[0].isdecimal() and is_number(r[-1]) and len(r) > len(header) for _, r in body)
+        if delimiter in "\t " and body and all(named):
+            header = ["", *header]  # R writes no heading over its row names
         width = len(header)
         for number, row in body:
             if any(row[width:]) and not (delimiter == "\t" and _ends_in_remarks(row, width)):
@@ -166,11 +156,6 @@ class Sheet:
         return Table(self.path, frame, (self, delimiter))
 
 
-def _has_row_name(row: Cells, header: Sequence[str]) -> bool:
-    """R writes no heading over its row names."""
-    return len(row) == len(header) + 1 and row[0].isdecimal() and is_number(row[-1])
-
-
 def _ends_in_remarks(row: Cells, width: int) -> bool:
     """Text after a number, or STS-B's two sources. Other cells may come of a tab in a phrase."""
     is_closed = is_number(row[width - 1]) or sum(map(bool, row[width:])) == 2
@@ -178,11 +163,7 @@ def _ends_in_remarks(row: Cells, width: int) -> bool:
 
 
 def read_table(path: Source, is_header: RowTest, expected: str) -> Table:
-    """The one table in a file, from the first row that passes `is_header`.
-
-    Titles above the header, blank rows and repeats of the header are skipped. `expected`
-    describes the header, for messages.
-    """
+    """The one table in a file, under the first row that passes as the `expected` header."""
     table, *others = find_tables(open_sheets(path), lambda s: s.tables(is_header), expected)
     if others:
         where = f"{others[0].path}, row {others[0].cells.index[0]}"
@@ -191,10 +172,7 @@ def read_table(path: Source, is_header: RowTest, expected: str) -> Table:
 
 
 def find_tables(
-    sheets: list[Sheet],
-    find: Callable[[Sheet], list[Table]],
-    expected: str,
-    left_out: Counter[str] | None = None,
+    sheets: list[Sheet], find: Callable, expected: str, left_out: Counter[str] | None = None
 ) -> list[Table]:
     """What `find` finds on all the visible sheets, or failing that on the hidden ones."""
     sheets = [s for at, s in enumerate(sheets) if s.values not in (t.values for t in sheets[:at])]
@@ -264,8 +242,7 @@ def sheets_in(path: Path, data: bytes) -> list[Sheet]:
         rows = max(len(sheet.values), sheet.text.count("\n"), sheet.text.count("\r"))
         if rows > MAX_ROWS + TITLE_ROWS:
             raise InputError(f"{sheet.path} has more than the limit of {MAX_ROWS:,} rows")
-    sheets = [sheet for sheet in sheets if any(sheet.rows())]
-    if not sheets:
+    if not (sheets := [sheet for sheet in sheets if any(sheet.rows())]):
         raise InputError(f"{path} is empty")
     return sheets
 
@@ -302,22 +279,25 @@ def read_text(path: str | Path) -> str:
     return unicodedata.normalize("NFC", decode(data, str(path)))
 
 
-def read_bytes(path: Path, unpack: bool = True) -> bytes:
+def read_bytes(path: Path) -> bytes:
     """A file's contents, or those of the one file that an archive holds or `path` names in it."""
+    with open_file(path) as stream:
+        data = limited(stream, path)
+    if not is_packed(data) or is_document(data):
+        return data
+    with one_member(path) as stream:
+        return limited(stream, path)
+
+
+def open_file(path: Path) -> AbstractContextManager[IO[bytes]]:
     path = _workbook_of(path)
     try:
-        if not is_member(path):
-            with path.open("rb") as file:
-                data = within_limit(file, path)
-            if not unpack or not is_packed(data) or is_document(data):
-                return data
-        with one_member(path) as stream:
-            return within_limit(stream, path)
+        return one_member(path) if is_member(path) else path.open("rb")
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
 
 
-def within_limit(stream: IO[bytes], path: Path) -> bytes:
+def limited(stream: IO[bytes], path: Path) -> bytes:
     data = stream.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
@@ -340,8 +320,7 @@ def to_number(cell: str) -> float:
     """`1`, `1.0` and `1,0` are all 1; what is no number becomes NaN."""
     text = unicodedata.normalize("NFKC", cell).lstrip("'").replace("\u2212", "-")
     try:
-        # Python alone would take 1_0 for 10.
-        return float(text.replace(",", ".").replace("_", " "))
+        return float(text.replace(",", ".").replace("_", " "))  # Python would take 1_0 for 10
     except ValueError:
         return float("nan")
 
@@ -364,17 +343,15 @@ def to_label(cell: str, keep_zeros: bool = False) -> str:
     label = keyword(cell)
     if re.fullmatch(r"\d(\.\d+)?e\+0\d", label) and not is_rounded(label):
         label = str(float(label))
-    whole = re.fullmatch(r"'?([0-9]+)(?:[.,]0{1,2})?", label)
-    if not whole:
-        return label
-    return whole[1] if keep_zeros else whole[1].lstrip("0") or "0"
+    if whole := re.fullmatch(r"'?([0-9]+)(?:[.,]0{1,2})?", label):
+        return whole[1] if keep_zeros else whole[1].lstrip("0") or "0"
+    return label
 
 
 def is_rounded(label: str) -> bool:
     """Whether a long number has lost digits, as in 2.02401E+11. Spreadsheets keep 15 at most."""
     if scientific := re.fullmatch(r"(?i)\d[.,]?(\d*)e\+(\d\d)", label):
-        decimals, exponent = len(scientific[1]), int(scientific[2])
-        return exponent > max(decimals, 4)
+        return int(scientific[2]) > max(len(scientific[1]), 4)
     return bool(re.fullmatch(r"\d{15}0+", label))
 
 
@@ -388,9 +365,7 @@ def to_numbers(cells: pd.Series) -> pd.Series:
 
 
 def integers_if_all(labels: pd.Series) -> pd.Series:
-    if all(re.fullmatch(r"0|[1-9][0-9]{0,14}", label) for label in labels.unique()):
-        return labels.astype(int)
-    return labels
+    return labels.astype(int) if labels.str.fullmatch(r"0|[1-9][0-9]{0,14}").all() else labels
 
 
 def to_spreadsheet_csv(table: pd.DataFrame) -> str:

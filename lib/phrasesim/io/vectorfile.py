@@ -18,8 +18,7 @@ from phrasesim.arrays import Matrix, Vector, as_floats
 from phrasesim.errors import InputError, PhrasesimWarning
 from phrasesim.io.archives import exists, one_member, peek
 from phrasesim.io.decoding import FIRST_BLOCK_BYTES, open_text
-from phrasesim.io.matlab import is_matlab, matlab_entries
-from phrasesim.io.typedm import is_typedm, read_typedm
+from phrasesim.io.originals import is_matlab, is_typedm, matlab_entries, read_typedm
 from phrasesim.io.vectorobjects import PICKLE, Entries, entries_of, numpy_entries, read_word_list
 from phrasesim.spaces.space import Space
 from phrasesim.text.tokens import COMPOUND, words_to_look_up
@@ -206,17 +205,12 @@ def _read_binary(stream: IO[bytes], count: int, dim: int, vocabulary: _Vocabular
 
 def _lines(text: IO[str], path: Path) -> Iterator[Line]:
     """The lines that are not blank, with their numbers."""
-    try:
-        for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
-            if len(line) > MAX_LINE_CHARACTERS:
-                raise InputError(
-                    f"{path}, line {number} is longer than the limit of "
-                    f"{MAX_LINE_CHARACTERS:,} characters"
-                )
-            if line.strip(" \t\n\x1a,;"):  # a spreadsheet saves an empty row as ",,,"
-                yield number, line
-    except UnicodeError as error:
-        raise InputError(f"{path} is damaged or cut off: {error}") from error
+    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
+        if len(line) > MAX_LINE_CHARACTERS:
+            limit = f"the limit of {MAX_LINE_CHARACTERS:,} characters"
+            raise InputError(f"{path}, line {number} is longer than {limit}")
+        if line.strip(" \t\n\x1a,;"):  # a spreadsheet saves an empty row as ",,,"
+            yield number, line
 
 
 def _read_text(lines: Iterator[Line], path: Path, vocabulary: _Vocabulary) -> None:

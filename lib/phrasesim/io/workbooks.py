@@ -3,11 +3,12 @@
 import io
 import re
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from phrasesim.errors import InputError
-from phrasesim.io.archives import DAMAGE, is_zip
+from phrasesim.io.archives import DAMAGE, ZIP
 
 # A cell that is formatted but empty is written as <c .../> or <c ...></c>.
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^<>]*?\br="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>(?!</)')
@@ -15,13 +16,10 @@ _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^<>]*?\br="([A-Z]{1,3})(\d{1,9})"[^<>
 
 def is_document(data: bytes) -> bool:
     """Whether this is an office program's file. These are zip archives too."""
-    if not is_zip(data):
-        return False
-    try:
-        names = zipfile.ZipFile(io.BytesIO(data)).namelist()
-    except DAMAGE:
-        return False
-    return "[Content_Types].xml" in names or "mimetype" in names
+    with suppress(*DAMAGE):
+        names = zipfile.ZipFile(io.BytesIO(data)).namelist() if data.startswith(ZIP) else []
+        return "[Content_Types].xml" in names or "mimetype" in names
+    return False
 
 
 def read_workbook(
@@ -41,12 +39,10 @@ def read_workbook(
                     "is there a stray value far below or beside the table?"
                 )
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = []
-        for sheet in book.sheets_metadata:
-            hidden = sheet.visible != SheetVisibleEnum.Visible
-            rows = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-            sheets.append((hidden, sheet.name, rows))
-        return sheets
+        sheets = map(book.get_sheet_by_name, book.sheet_names)
+        rows = (sheet.to_python(skip_empty_area=False) for sheet in sheets)
+        hidden = (sheet.visible != SheetVisibleEnum.Visible for sheet in book.sheets_metadata)
+        return list(zip(hidden, book.sheet_names, rows, strict=True))
     except (CalamineError, RuntimeError, *DAMAGE) as error:
         raise InputError(f"{path} is damaged, or is no workbook: save it as .csv") from error
 

@@ -86,7 +86,7 @@ class Materials:
 
     def _has_tuples(self) -> bool:
         from phrasesim.io.archives import one_member, peek
-        from phrasesim.io.typedm import is_typedm
+        from phrasesim.io.originals import is_typedm
 
         if record := self.record("dm"):
             return record["kind"] == "dm"

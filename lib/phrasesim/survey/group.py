@@ -8,8 +8,7 @@ import pandas as pd
 
 from phrasesim.datasets.rankings import COHORTS, cohort_path, load_cohort
 from phrasesim.datasets.stimuli import BASE, paper_stimuli
-from phrasesim.io.participants import read_participants
-from phrasesim.io.rankings import read_rankings
+from phrasesim.io.rankings import read_participants, read_rankings
 from phrasesim.io.stimuli import load_stimuli
 from phrasesim.text.spatial import read_spatial
 from phrasesim.text.tokens import tokenize
