@@ -165,7 +165,7 @@ def test_proper_csv_reads_back_as_written(rows, delimiter, quoting):
 
 
 def scored(write, *scores):
-    return write("text1;text2;score\n" + "".join(f"a;b{n};{s}\n" for n, s in enumerate(scores)))
+    return write("text1;text2;score\n" + "".join(f"a;b {n};{s}\n" for n, s in enumerate(scores)))
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import pytest
 from phrasesim.datasets import sources
 from phrasesim.datasets.sources import Source, fetch, locate
 from phrasesim.errors import DataUnavailableError
-from phrasesim.io.corpus import Archive
+from phrasesim.io.archives import Archive
 
 CONTENT = b"real data\n" * 500
 SHA256 = hashlib.sha256(CONTENT).hexdigest()

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from phrasesim.datasets.sources import locate
 from phrasesim.errors import DataUnavailableError, InputError
-from phrasesim.io.corpus import corpus_archives
+from phrasesim.io.archives import corpus_archives
 from phrasesim.text.tokens import split_sentences, tokenize
 from phrasesim.training import corpus as corpora
 from phrasesim.training.corpus import Corpus

@@ -9,7 +9,7 @@ from pathlib import Path
 from phrasesim.book import commit
 from phrasesim.book.execute import Run
 from phrasesim.datasets.sources import benchmark_files
-from phrasesim.io.corpus import corpus_archives
+from phrasesim.io.archives import corpus_archives
 
 PAGE = "docs/provenance"
 PACKAGES = (

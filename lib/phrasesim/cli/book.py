@@ -33,7 +33,7 @@ def _lab(args: argparse.Namespace) -> None:
 
 def _fetch(args: argparse.Namespace) -> None:
     from phrasesim.datasets.sources import benchmark_files, fetch
-    from phrasesim.io.corpus import corpus_archives
+    from phrasesim.io.archives import corpus_archives
 
     for source in [
         *benchmark_files(everything=args.benchmarks).values(),

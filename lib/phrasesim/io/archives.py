@@ -1,7 +1,8 @@
-"""Opens files that may be compressed or archived, going by their content."""
+"""Archives and compressed files: a user's, known by their content, and those of our corpus."""
 
 import bz2
 import gzip
+import hashlib
 import lzma
 import re
 import tarfile
@@ -9,10 +10,12 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePath
 from typing import IO, Any
 
+from phrasesim.datasets.sources import Source, registry
 from phrasesim.errors import InputError
 
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")
@@ -123,3 +126,32 @@ def _open_entry(folder: zipfile.ZipFile, entry: str, name: str) -> IO[bytes]:
         return folder.open(entry)
     except (RuntimeError, ValueError) as error:
         raise InputError(f"{name} needs a password, or is damaged: unpack it first") from error
+
+
+@dataclass(frozen=True)
+class Archive(Source):
+    """A tar archive, of which only the members that match a pattern count."""
+
+    members: str
+
+    def read(self, path: Path) -> Iterator[tuple[str, bytes]]:
+        """The matching members, named without the archive's top folder."""
+        with tarfile.open(path, "r:*") as archive:
+            for member in archive:
+                name = member.name.partition("/")[2]
+                if re.fullmatch(self.members, name) and (stream := archive.extractfile(member)):
+                    yield name, stream.read()
+
+    def digest(self, path: Path) -> str:
+        try:
+            hashes = {name: hashlib.sha256(data).hexdigest() for name, data in self.read(path)}
+        except DAMAGE:
+            return "unreadable"
+        listing = "".join(f"{hashes[name]}  {name}\n" for name in sorted(hashes))
+        return hashlib.sha256(listing.encode()).hexdigest()
+
+
+def corpus_archives() -> dict[str, Archive]:
+    # One file name for the mirror's xz and the download's gzip: tarfile goes by content.
+    entries = registry()["corpus"].items()
+    return {name: Archive(f"corpus-{name}.tar.xz", **entry) for name, entry in entries}

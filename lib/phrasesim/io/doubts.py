@@ -35,17 +35,18 @@ def are_gaps(phrases: pd.Series) -> pd.Series:
     return are_missing(phrases) & ~phrases.isin(["null", "none"])
 
 
-def as_phrases(phrases: pd.Series, source: object) -> pd.Series:
+def as_phrases(phrases: pd.DataFrame, source: object) -> pd.DataFrame:
     """Where nearly all the phrases have tags, those are no words, and are taken off."""
-    for row in phrases.index[phrases.str.len() > MAX_PHRASE_CHARACTERS]:
+    for row in phrases.index[phrases.map(len).max(axis=1) > MAX_PHRASE_CHARACTERS]:
         limit = f"the limit of {MAX_PHRASE_CHARACTERS:,} characters"
-        raise InputError(f"{source}, row {row}: {phrases.name} is longer than {limit}")
+        raise InputError(f"{source}, row {row}: a phrase is longer than {limit}")
     bare = phrases.map(lambda phrase: _TAG.sub("", phrase))
-    return bare if (bare != phrases).mean() > 0.8 else phrases
+    are_tagged = tagged_word(phrases.stack(), 0.3) and (bare != phrases).to_numpy().mean() > 0.8
+    return bare if are_tagged else phrases
 
 
-def tagged_word(texts: Iterable[str]) -> str | None:
-    """An example, if nearly all the words end in a tag."""
+def tagged_word(texts: Iterable[str], share: float = 0.8) -> str | None:
+    """An example, if more than that share of the words end in a tag."""
     words = [word for text in islice(texts, 5000) for word in text.split() if word[0].isalpha()]
     tagged = [word for word in words if _TAG.search(word)]
-    return tagged[0] if len(tagged) > 0.8 * len(words) else None
+    return tagged[0] if len(tagged) > share * len(words) else None

@@ -10,7 +10,7 @@ import pandas as pd
 from phrasesim.datasets.stimuli import BASE
 from phrasesim.errors import InputError
 from phrasesim.io import tables
-from phrasesim.io.identity import SITTING, participant_labels
+from phrasesim.io.faults import SITTING, participant_labels
 from phrasesim.io.roles import Chosen, described, has_roles, take
 from phrasesim.io.slots import GIVE_STIMULI, condition_code
 from phrasesim.io.tables import Cells, Sheet, Table, map_distinct, normal_name, to_label, to_numbers

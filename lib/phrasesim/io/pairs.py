@@ -91,14 +91,13 @@ def _rated(table: Table, chosen: Chosen, kind: str, left_out: Counter[str]) -> p
     is_unrated = ~is_empty & are_missing(written)
     left_out.update(empty=int(is_empty.sum()), unrated=int(is_unrated.sum()))
     kept = ~is_empty & ~is_unrated
-    first, second = (as_phrases(cells[kept], table.path) for cells in (first, second))
+    pairs = as_phrases(pd.DataFrame({"phrase1": first, "phrase2": second})[kept], table.path)
     scores = _scores(table, written[kept])
-    for role, cells in zip(PAIR, (first, second), strict=False):
-        if role not in chosen and are_ids(cells):
-            raise InputError(f"{table.path}: column {cells.name} looks like IDs: {_ADVICE}")
-    log.info("read %s: %s pairs (%s)", table.path, f"{len(scores):,}", roles.described(taken))
-    pairs = {"phrase1": first, "phrase2": second, "sheet": str(table.path)}
-    return pd.DataFrame(pairs).assign(score=-scores if kind == "distance" else scores)
+    for role in pairs:
+        if role not in chosen and are_ids(pairs[role]):
+            raise InputError(f"{table.path}: column {taken[role].name} looks like IDs: {_ADVICE}")
+    log.info("read %s: %s pairs (%s)", table.path, f"{len(pairs):,}", roles.described(taken))
+    return pairs.assign(score=-scores if kind == "distance" else scores, sheet=str(table.path))
 
 
 def _by_content(table: Table, chosen: Chosen) -> Chosen:

@@ -11,8 +11,7 @@ from phrasesim.datasets.stimuli import BASE, in_order
 from phrasesim.errors import InputError
 from phrasesim.experiments.ranking import position_responders
 from phrasesim.io.doubts import AmbiguityError, are_missing
-from phrasesim.io.faults import find_faults, usual_conditions
-from phrasesim.io.identity import name_people, without_copies
+from phrasesim.io.faults import find_faults, name_people, usual_conditions, without_copies
 from phrasesim.io.layouts import as_rows, read_layout
 from phrasesim.io.roles import Choice, chosen_columns
 from phrasesim.io.slots import condition_code, condition_names
@@ -173,11 +172,9 @@ class _Reading:
 
 def _log_reading(rows: pd.DataFrame) -> None:
     files = rows["file"].unique()
-    log.info(
-        "read %s: %d participant(s), %d item(s) (%s)",
-        " and ".join(files) if len(files) < 4 else f"{files[0]} and {len(files) - 1} others",
-        *(*rows[["participant", "item"]].nunique(), "; ".join(rows["columns"].unique())),
-    )
+    where = " and ".join(files) if len(files) < 4 else f"{files[0]} and {len(files) - 1} others"
+    counts, columns = rows[["participant", "item"]].nunique(), "; ".join(rows["columns"].unique())
+    log.info("read %s: %d participant(s), %d item(s) (%s)", where, *counts, columns)
 
 
 def _tidy(rows: pd.DataFrame, stimuli: pd.DataFrame | None) -> pd.DataFrame:
@@ -216,6 +213,5 @@ def _roll_call(rows: pd.DataFrame) -> pd.DataFrame:
         }
         return "; ".join(flag for flag, is_raised in raised.items() if is_raised)
 
-    people["flags"] = [flags(name) for name in people.index]
     columns = ["run", "survey", "task", "items", "of", "minutes", "flags", "file"]
-    return people[columns].reset_index()
+    return people.assign(flags=people.index.map(flags))[columns].reset_index()

@@ -104,8 +104,7 @@ def _column(table: Table, role: str, name: str | None) -> pd.Series:
         return (first + " " + rest).mask(are_missing(first) | are_missing(rest), "").rename(name)
     if name and name.isdecimal() and int(name) <= len(table.header):
         return table.cells.iloc[:, int(name) - 1]
-    column = table.column(*([normal_name(name)] if name else NAMES[role]))
-    if column is None:
+    if (column := table.column(*([normal_name(name)] if name else NAMES[role]))) is None:
         raise InputError(f"{table.path} has {len(table.header)} columns, and no column {name}")
     return column
 

@@ -91,7 +91,7 @@ def _items(table: Table) -> pd.Series:
 
 def _slots(table: Table) -> pd.DataFrame:
     slots = pd.DataFrame({slot: _filled(table, slot).str.rstrip(".") for slot in SLOTS})
-    slots = slots.apply(as_phrases, source=table.path)
+    slots = as_phrases(slots, table.path)
     if "".join(slots.to_numpy().ravel()).isupper():  # typed with the caps lock on
         slots = slots.map(keyword)
     rows = slots.assign(converse=table.texts("converse"), bare=table.texts("bare")).iterrows()
@@ -139,11 +139,9 @@ def _finished(table: Table) -> pd.DataFrame:
     table.refuse(typed == "", lambda row: "the condition is empty")
     stimuli = pd.DataFrame({"item": _items(table)})
     stimuli["condition"] = typed.map(condition_code).map(condition_names(typed))
-    stimuli["phrase"] = as_phrases(_filled(table, "phrase"), table.path)
-    table.refuse(
-        stimuli.duplicated(["item", "condition"]),
-        lambda row: "item {item} has condition {condition} twice".format(**stimuli.loc[row]),
-    )
+    stimuli["phrase"] = as_phrases(_filled(table, "phrase").to_frame(), table.path)["phrase"]
+    again = stimuli.duplicated(["item", "condition"])
+    table.refuse(again, lambda row: "item {} has condition {} twice".format(*stimuli.loc[row]))
     if are_ids(stimuli["phrase"]):
         raise InputError(f"{table.path}: the column phrase holds IDs: put the phrases there")
     return stimuli

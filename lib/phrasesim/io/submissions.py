@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -20,8 +19,9 @@ from phrasesim.io.workbooks import is_document
 
 MAX_NESTING = 4
 
-#: A file's sheets, or why it cannot be read. One bad file must not hide the others.
-Submission = list[Sheet] | InputError
+#: A file's sheets or why it cannot be read, since one bad file must not hide the others; and
+#: whether it ought to hold answers.
+Submission = tuple[list[Sheet] | InputError, bool]
 
 _MESSAGES = (".html", ".htm", ".eml", ".md")
 #: Any file is read if it holds answers. One of these kinds is at fault if it does not.
@@ -30,8 +30,8 @@ _FOR_DATA = re.compile(r"(?i)\.([ct]sv|txt|xls.?|ods|numbers|sav|jsonl|zip|7z|ra
 _RECEIPT = re.compile(r"\A[^\n]*_\d{4}(-\d\d){5} \w+ ?: ")
 
 
-def submissions(sources: Iterable[Source]) -> Iterator[tuple[Submission, bool]]:
-    """Each file or paste, and whether it ought to hold answers."""
+def submissions(sources: Iterable[Source]) -> Iterator[Submission]:
+    """One for each file or paste."""
     files: dict[str, tuple[Path, bool]] = {}
     for number, source in enumerate(sources, 1):
         if isinstance(source, pd.DataFrame):
@@ -54,9 +54,7 @@ def _files(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
                 yield from _files(inside, (*above, path.resolve()))
 
 
-def _opened(
-    path: Path, opener: Callable[[], Any], is_named: bool = False, depth: int = 0
-) -> Iterator[tuple[Submission, bool]]:
+def _opened(path: Path, opener: Callable, is_named: bool, depth: int = 0) -> Iterator[Submission]:
     is_due = is_named or bool(_FOR_DATA.fullmatch(path.suffix))
     try:
         with naming_damage(path), opener() as stream:
@@ -67,12 +65,12 @@ def _opened(
                 raise InputError(f"{path} lies inside more than {MAX_NESTING} archives")
             else:
                 for name, open_inner in contents(str(path), io.BytesIO(data)):
-                    yield from _opened(Path(name), open_inner, depth=depth + 1)
+                    yield from _opened(Path(name), open_inner, False, depth + 1)
     except InputError as error:
         yield error, is_due
 
 
-def _pastes_or_table(path: Path, data: bytes, is_due: bool) -> list[tuple[Submission, bool]]:
+def _pastes_or_table(path: Path, data: bytes, is_due: bool) -> list[Submission]:
     sheets = sheets_in(path, data)
     text = "\n".join(sheet.text or " ".join(map(str, chain(*sheet.values))) for sheet in sheets)
     suffix = path.suffix.lower()

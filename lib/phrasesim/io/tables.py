@@ -165,9 +165,8 @@ def _ends_in_remarks(row: Cells, width: int) -> bool:
 def read_table(path: Source, is_header: RowTest, expected: str) -> Table:
     """The one table in a file, under the first row that passes as the `expected` header."""
     table, *others = find_tables(open_sheets(path), lambda s: s.tables(is_header), expected)
-    if others:
-        where = f"{others[0].path}, row {others[0].cells.index[0]}"
-        raise InputError(f"{where} begins a second table: {ONE_SHEET}")
+    for t in others:
+        raise InputError(f"{t.path}, row {t.cells.index[0]} begins a second table: {ONE_SHEET}")
     return table
 
 
@@ -216,8 +215,7 @@ def open_sheets(source: Source, name: str = "the DataFrame") -> list[Sheet]:
         return sheets_in(as_path(source), read_bytes(as_path(source)))
     if source.empty:
         raise InputError(f"{name} is empty")
-    named_levels = [level for level in source.index.names if level and level not in source]
-    frame = source.reset_index(named_levels) if named_levels else source
+    frame = source.reset_index([key for key in source.index.names if key and key not in source])
     values = frame.astype(object).where(frame.notna(), "").to_numpy().tolist()
     return [Sheet(Path(name), values=[frame.columns.tolist(), *values], first_number=0)]
 

@@ -15,8 +15,7 @@ from xml.etree import ElementTree
 
 from phrasesim.datasets.sources import locate
 from phrasesim.errors import InputError
-from phrasesim.io.archives import is_hidden, opened, peek
-from phrasesim.io.corpus import corpus_archives
+from phrasesim.io.archives import corpus_archives, is_hidden, opened, peek
 from phrasesim.io.decoding import FIRST_BLOCK_BYTES, encoding_of, open_text
 from phrasesim.text.tokens import SENTENCE_END
 from phrasesim.training.markup import require_prose, without_tags
