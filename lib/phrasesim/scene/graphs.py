@@ -11,7 +11,7 @@ from phrasesim.text.conllu import Parse
 from phrasesim.text.parser import load_parser, pipeline_name
 from phrasesim.text.phrases import Phrase
 from phrasesim.text.spatial import ARTICLES, read_spatial, read_thing
-from phrasesim.text.tokens import WORD, tokenize
+from phrasesim.text.tokens import WORD, tokenize, word_set
 
 ROLES = ("agent", "patient", "recipient")
 NEGATION, NO = "not", "no"
@@ -24,7 +24,7 @@ _ROLE_OF = {
     "poss": "of",
     "npadvmod": "at",
 }
-_MODIFIERS = {"amod", "advmod", "compound", "nmod", "nummod", "quantmod", "acomp", "prt", "det"}
+_MODIFIERS = word_set("amod advmod compound nmod nummod quantmod acomp prt det predet prep")
 _SILENT = {"punct", "aux", "auxpass", "cc", "case", "mark", "expl", "preconj"}
 _RELATIVE = ("WDT", "WP")
 _TENSES = {"VBD": "past", "VBZ": "present", "VBP": "present"}
@@ -204,36 +204,45 @@ class _Reader:
         if token.tag in _RELATIVE and subjects:
             return list(subjects)
         if token.lemma in QUANTITIES and (counted := self._counted(at)):
-            preposition, noun = counted
-            nodes = self._nodes(noun)
-            self._describe(nodes, token.lemma)
-            for child in set(self._children[at]) - {preposition}:
-                self._attach(child, nodes, nodes, subjects)
-            return nodes
+            return self._quantity(at, *counted, subjects)
 
-        done = self._with(at, "nsubj", "nsubjpass")
-        actors = [node for child in done for node in self._nodes(child, subjects)]
-        actors = actors or list(subjects)
-        if token.lemma == "be" and not done and self._with(at, "attr"):  # "There is a cup"
-            done = self._with(at, "attr")[:1]
-            actors = self._nodes(done[0])
-
+        actors, already_read = self._actors(at, subjects)
         # "The cup is on the table" describes the cup, as "a cup on a table" does.
-        holders = actors if token.lemma == "be" and actors else [at]
-        if holders == [at]:
+        heads = actors if token.lemma == "be" and actors else [at]
+        if heads == [at]:
             self._add_node(at, actors)
-        if self._reads_moods and self._is_verb(at):
-            self._moods.update(dict.fromkeys(holders, self._mood(at)))
-        if self._reads_moods and self._shares_denial(at):
-            self._describe(holders, NEGATION)
+        if self._reads_moods:
+            self._add_mood(at, heads)
 
         joined = []
         for child in self._children[at]:
             if self._parse[child].dep == "conj":
                 joined += self._nodes(child, actors if self._is_verb(child) else ())
-            elif child not in done:
-                self._attach(child, holders, actors if self._is_verb(at) else holders, subjects)
-        return holders + joined
+            elif child not in already_read:
+                self._attach(child, heads, actors if self._is_verb(at) else heads, subjects)
+        return heads + joined
+
+    def _quantity(self, at: int, of: int, noun: int, subjects: Sequence[int]) -> list[int]:
+        """In "a group of men" the node is the men, and "group" is an attribute."""
+        nodes = self._nodes(noun)
+        self._describe(nodes, self._parse[at].lemma)
+        for child in set(self._children[at]) - {of}:
+            self._attach(child, nodes, nodes, subjects)
+        return nodes
+
+    def _actors(self, at: int, subjects: Sequence[int]) -> tuple[list[int], list[int]]:
+        """The nodes of a token's subjects, and the children that they were read from."""
+        own = self._with(at, "nsubj", "nsubjpass")
+        if self._parse[at].lemma == "be" and not own and (things := self._with(at, "attr")):
+            return self._nodes(things[0]), things[:1]  # "There is a cup"
+        actors = [node for child in own for node in self._nodes(child, subjects)]
+        return actors or list(subjects), own
+
+    def _add_mood(self, at: int, heads: list[int]) -> None:
+        if self._is_verb(at):
+            self._moods.update(dict.fromkeys(heads, self._mood(at)))
+        if self._shares_denial(at):
+            self._describe(heads, NEGATION)
 
     def _add_node(self, at: int, actors: list[int]) -> None:
         self._attributes.setdefault(at, [])
@@ -244,10 +253,8 @@ class _Reader:
 
     def _subject_role(self, verb: int) -> str:
         token = self._parse[verb]
-        is_passive = self._with(verb, "auxpass", "agent") or (token.tag, token.dep) == (
-            "VBN",
-            "acl",
-        )
+        is_participle = token.tag == "VBN" and token.dep == "acl"
+        is_passive = is_participle or self._with(verb, "auxpass", "agent")
         if not (is_passive and self._passives):
             return "agent"
         return "recipient" if self._with(verb, "dobj") else "patient"
@@ -270,7 +277,10 @@ class _Reader:
         return not is_contrast and NEGATION in self._attributes.get(token.head, ())
 
     def _attach(self, at: int, heads: list[int], actors: list[int], outer: Sequence[int]) -> None:
-        """Read a token that hangs from `heads`: as a link, an attribute or a clause."""
+        """Read a token that hangs from `heads`: as a link, a denial, an attribute or a clause.
+
+        `actors` are the subjects of its own clause, and `outer` those of the clause around that.
+        """
         token = self._parse[at]
         silent = token.dep in _SILENT or token.lemma in ARTICLES or not WORD.search(token.form)
         if silent and not self._children[at]:
@@ -278,28 +288,35 @@ class _Reader:
         if found := self._preposition(at):
             role, objects = found
             # "The cat sits on the mat" says where the cat is.
-            if role in SPATIAL and actors and not self._with(token.head, "dobj", "auxpass"):
-                heads = actors
-        elif token.dep == "neg" or token.lemma == "no":
+            places_actors = role in SPATIAL and not self._with(token.head, "dobj", "auxpass")
+            self._link(actors if places_actors and actors else heads, role, objects, actors, outer)
+        elif token.dep == "neg" or token.lemma == NO:
             self._describe(heads, NO if self._reads_moods and token.lemma == NO else NEGATION)
-            return
-        elif token.dep in _MODIFIERS or token.dep in ("prep", "predet") or token.tag == "PRP$":
-            self._describe(heads, token.form.lower() if self._is_verb(at) else token.lemma)
-            for child in self._children[at]:
-                if self._parse[child].dep == "conj":
-                    self._describe(heads, self._parse[child].lemma)
-                else:
-                    self._attach(child, heads, actors, outer)
-            return
+        elif token.dep in _MODIFIERS or token.tag == "PRP$":
+            self._modify(at, heads, actors, outer)
         elif token.dep in ("relcl", "acl"):
             self._nodes(at, heads)
-            return
-        elif token.dep == "attr" and heads == actors:
-            role, objects = "as", [at]
+        elif token.dep == "attr" and heads == actors:  # "Ann is a doctor"
+            self._link(heads, "as", [at], actors, outer)
         else:
-            role, objects = _ROLE_OF.get(token.dep) or self._conjunction(at), [at]
-        for noun in objects:
-            nodes = self._nodes(noun, actors if self._is_verb(noun) else outer)
+            self._link(heads, _ROLE_OF.get(token.dep) or self._conjunction(at), [at], actors, outer)
+
+    def _modify(self, at: int, heads: list[int], actors: list[int], outer: Sequence[int]) -> None:
+        """In "a very old and tired man", all three words describe the man."""
+        token = self._parse[at]
+        self._describe(heads, token.form.lower() if self._is_verb(at) else token.lemma)
+        for child in self._children[at]:
+            if self._parse[child].dep == "conj":
+                self._describe(heads, self._parse[child].lemma)
+            else:
+                self._attach(child, heads, actors, outer)
+
+    def _link(
+        self, heads: list[int], role: str, ends: list[int], actors: list[int], outer: Sequence[int]
+    ) -> None:
+        """Read each token of `ends`, and link every one of `heads` to its nodes."""
+        for end in ends:
+            nodes = self._nodes(end, actors if self._is_verb(end) else outer)
             self._links += [Link(head, role, node) for head in heads for node in nodes]
 
     def _conjunction(self, clause: int) -> str:
