@@ -1,3 +1,4 @@
+import hashlib
 from pathlib import Path
 
 import jax.numpy as jnp
@@ -10,7 +11,7 @@ from phrasesim.spaces import read_record
 from phrasesim.spaces.space import unit_length
 from phrasesim.text.phrases import Phrase
 from phrasesim.text.trees import to_shape
-from phrasesim.training import forest, networks, objectives, resume
+from phrasesim.training import forest, networks, objectives, recipes, resume
 
 SPACE = Space(list("abcde"), unit_length(np.random.default_rng(0).normal(size=(5, 4))))
 PHRASE = Phrase("a unknown b c d e", (((0, 1), 2), ((3, 4), 5)))
@@ -140,3 +141,48 @@ def test_a_network_trains_on_anyones_vectors(corpus, parser, tmp_path, run, monk
     assert run(*command, "--space", "sds", "--steps", 1, "--workers", 1)[0] == 0
     model = Composer(load_space(vectors), load_network(tmp_path / "out" / "rae-sds.npz"))
     assert model(["old man"]).shape == (1, 7)
+
+
+def test_further_runs_differ_and_are_cut_down_without_loss(
+    corpus, parser, ratings, tmp_path, run, monkeypatch
+):
+    monkeypatch.setattr(networks, "HELD_OUT_BATCHES", 1)
+    monkeypatch.setattr(
+        networks.Sampler, "draw", lambda self, *_: self._forest.batch(self._roots[2][:2], 2)
+    )
+    monkeypatch.setattr(recipes, "NETWORKS", {"mvrnn": "nlm-100"})
+    monkeypatch.setattr(recipes, "RUNS", 4)
+    out = tmp_path / "out"
+    command = "train", "runs", "--corpus", corpus, "--out", out, "--updates", 100, "--steps", 1
+    assert run(*command, "--workers", 1)[0] == 0
+    made = "mvrnn-1 mvrnn-2 mvrnn-3 nlm-100-1 nlm-100-2 nlm-50-1 nlm-50-2"
+    assert sorted(path.stem for path in (out / "runs").iterdir()) == made.split()
+
+    def vector(folder, seed):
+        space = load_space(folder / f"nlm-100-{seed}.npz")
+        return Composer(space, load_network(folder / f"mvrnn-{seed}.npz"))(["young old"])
+
+    assert np.array_equal(vector(out / "runs", 1), vector(out / "whole/runs", 1))
+    assert not np.allclose(vector(out / "runs", 1), vector(out / "runs", 2))
+    assert "poured" in load_space(out / "whole/runs/nlm-50-1.npz")
+    assert "poured" not in load_space(out / "runs/nlm-50-1.npz")
+
+    # The language model has three runs, so the fourth network is back on the shipped one.
+    spaces = out / "whole/runs/nlm-100-1.npz", out / "whole/runs/nlm-100-2.npz", "nlm-100"
+    for seed, space in enumerate(spaces, 1):
+        settings = read_record(out / f"runs/mvrnn-{seed}.npz")["settings"]
+        digest = hashlib.sha256(load_space(space).matrix.tobytes()).hexdigest()
+        assert (settings["seed"], settings["space_digest"]) == (seed, digest[:16])
+    assert "wrote" not in run(*command, "--workers", 1)[2]
+
+
+@pytest.mark.parametrize("step", ["runs", "checks"])
+def test_a_model_of_benchmark_words_alone_needs_the_benchmarks(
+    step, corpus, tmp_path, run, monkeypatch
+):
+    monkeypatch.delenv("PHRASESIM_MIRROR", raising=False)
+    monkeypatch.setenv("PHRASESIM_OFFLINE", "1")
+    monkeypatch.setenv("PHRASESIM_CACHE", str(tmp_path / "empty"))
+    status, _, said = run("train", step, "--corpus", corpus, "--out", tmp_path / "out")
+    assert (status, "`phrasesim fetch`" in said) == (2, True)
+    assert not (tmp_path / "out").exists()

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from phrasesim.errors import DataUnavailableError, InputError
+from phrasesim.errors import InputError
 from phrasesim.files import check_writable
 from phrasesim.io.models import is_foreign, load_space
 from phrasesim.models.runs import EMBEDDINGS, NETWORKS, RUNS, name_in_run, seed_of
@@ -16,15 +16,18 @@ from phrasesim.spaces.dmfile import load_lookup
 from phrasesim.spaces.modelfile import write_record_beside
 from phrasesim.spaces.sds import load_cooccurrences
 from phrasesim.text.lemmas import Lemmas
+from phrasesim.training import vocabulary
 from phrasesim.training.dm import DmSettings, train_dm
 from phrasesim.training.forest import parse_paraphrases
 from phrasesim.training.nlm import NlmSettings, search_nlm, train_nlm
-from phrasesim.training.runs import cut_down
+from phrasesim.training.runs import TASKS, cut_down
 from phrasesim.training.sds import SdsSettings, train_sds
 from phrasesim.training.workspace import Workspace
 
 Settings = TypeVar("Settings")
 
+ALL = ("dm", "sds", "nlm", "rae", "forms", "mvrnn", "grid", "checks", "syntax")
+CHECKED = ("phrases", "wordsim353", "simlex999")
 PAPER_UPDATES = {50: 1_510_000_000, 100: 790_000_000}
 GRID = [(50, 2), (50, 3), (50, 4), (100, 4), (200, 4)]
 GRID_UPDATES = 40_000_000
@@ -45,25 +48,16 @@ class Recipes:
 
     def run(self, step: str) -> None:
         _ = self.workspace.digests  # a missing corpus should be the first thing that is said
-        if step != "all":
-            getattr(self, step)()
-            return
-        self.keep_finished = True
-        for name in ("dm", "sds", "nlm", "rae", "forms", "mvrnn", "checks", "grid"):
+        self.keep_finished = step in ("all", "runs")
+        for name in ALL if step == "all" else [step]:
             getattr(self, name)()
-        try:
-            self.syntax()
-        except DataUnavailableError as error:
-            log.warning("MSRPC's trees were not made: %s", error)
 
     def sds(self) -> None:
         lemmas = {} if self.options.get("forms") else self._lemmas()
-        self._make("sds", partial(train_sds, self.workspace, self._settings(SdsSettings()), lemmas))
+        self._count("sds", self._settings(SdsSettings()), lemmas)
 
     def forms(self) -> None:
-        self._make(
-            "sds-forms", partial(train_sds, self.workspace, self._settings(SdsSettings()), {})
-        )
+        self._count("sds-forms", self._settings(SdsSettings()), {})
         self.network("rae-sds-forms", self._space("sds-forms"))
 
     def dm(self) -> None:
@@ -87,7 +81,7 @@ class Recipes:
 
     def runs(self) -> None:
         """Train every model again from other seeds. The whole models stay in `whole/`."""
-        self.keep_finished = True
+        vocabulary.require(TASKS)
         for run in range(1, RUNS):
             for model in (*EMBEDDINGS, *NETWORKS):
                 if seed_of(model, run) == run:
@@ -99,11 +93,12 @@ class Recipes:
             self._embeddings(f"whole/{name}", int(model.removeprefix("nlm-")), seed=run)
         else:
             space = name_in_run(NETWORKS[model], run)
-            is_retrained = space != NETWORKS[model]
-            self.network(
-                f"whole/{name}", self._space(f"whole/{space}" if is_retrained else space), seed=run
-            )
+            file = space if space == NETWORKS[model] else f"whole/{space}"
+            self.network(f"whole/{name}", self._space(file), seed=run)
         cut_down(self.out / f"whole/{name}.npz", self.out / f"{name}.npz")
+
+    def _count(self, name: str, settings: SdsSettings, lemmas: dict[str, str]) -> None:
+        self._make(name, partial(train_sds, self.workspace, settings, lemmas))
 
     def _embeddings(self, name: str, dim: int, **changes: int) -> None:
         paper = NlmSettings(dim, PAPER_UPDATES.get(dim, PAPER_UPDATES[100]), **changes)
@@ -143,28 +138,21 @@ class Recipes:
 
     def checks(self) -> None:
         """Spaces with rows for the benchmark words alone: on less text, and on word forms."""
+        vocabulary.require(CHECKED)
+        bare = DmSettings(dim=0, fibre_cells=0, benchmarks=("phrases",))
         for millions in DM_CURVE_MILLIONS:
-            few = DmSettings(
-                dim=0, fibre_cells=0, max_words=millions * 10**6, benchmarks=("phrases",)
-            )
+            few = replace(bare, max_words=millions * 10**6)
             self._make(f"checks/dm-{millions}m", partial(train_dm, self.workspace, few))
-        small, lemmas = (
-            SdsSettings(words=0, benchmarks=("phrases", "wordsim353", "simlex999")),
-            self._lemmas(),
-        )
+        small, lemmas = SdsSettings(words=0, benchmarks=CHECKED), self._lemmas()
         for millions in CURVE_MILLIONS:
             settings = replace(small, max_words=millions * 10**6)
-            self._make(
-                f"checks/sds-{millions}m", partial(train_sds, self.workspace, settings, lemmas)
-            )
-        self._make("checks/sds-forms", partial(train_sds, self.workspace, small, {}))
+            self._count(f"checks/sds-{millions}m", settings, lemmas)
+        self._count("checks/sds-forms", small, {})
 
     def grid(self) -> None:
-        updates = min(self.options.get("updates", GRID_UPDATES), GRID_UPDATES)
-        grid = [
-            replace(self._settings(NlmSettings()), dim=d, window=w, updates=updates)
-            for d, w in GRID
-        ]
+        base = self._settings(NlmSettings())
+        updates = min(base.updates, GRID_UPDATES)
+        grid = [replace(base, dim=dim, window=window, updates=updates) for dim, window in GRID]
         self._make("checks/nlm-grid", partial(search_nlm, self.workspace, grid))
 
     def _settings(self, defaults: Settings) -> Settings:
@@ -173,11 +161,8 @@ class Recipes:
     def _make(self, name: str, train: Callable[[Path], None]) -> None:
         path = self.out / f"{name}.npz"
         # A step with many models marks each one done, and goes on from there when run again.
-        mark = (
-            self.workspace.step("all", **self.options) / f"0-{path.stem}"
-            if self.keep_finished
-            else None
-        )
+        marks = self.workspace.step("all", **self.options) if self.keep_finished else None
+        mark = marks / f"0-{path.stem}" if marks else None
         if mark and mark.exists() and path.exists():
             log.info("kept %s, which an earlier run finished", path)
             return

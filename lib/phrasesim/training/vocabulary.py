@@ -39,6 +39,12 @@ def benchmark_words(names: Iterable[str]) -> tuple[set[str], list[str]]:
     return words, reached
 
 
+def require(names: Iterable[str]) -> None:
+    """For a model that holds only these benchmarks' words, and so is useless without them."""
+    for name in names:
+        _BENCHMARKS[name][0]()
+
+
 def by_frequency(freq: Mapping[str, int]) -> list[str]:
     """Commonest first; ties go alphabetically, so the order of the shards cannot matter."""
     return sorted(sorted(freq), key=freq.__getitem__, reverse=True)
