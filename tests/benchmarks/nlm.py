@@ -9,8 +9,8 @@ from tests.benchmarks.measuring import CORES, Row, corpus_workspace, seconds
 from threadpoolctl import threadpool_limits
 
 from phrasesim.arrays import Vector
-from phrasesim.training import nlm, vocabulary
-from phrasesim.training.encoding import encoded_shards
+from phrasesim.training import nlm
+from phrasesim.training.encoding import encode_corpus
 
 SETTINGS = nlm.NlmSettings()
 # Our kernel speeds up as fewer pairs violate the margin. 98% of a real run comes after this.
@@ -54,9 +54,9 @@ def pytorch(text: Vector, rows: int, batch: int) -> Callable[[], int]:
 
 
 def measure(scratch: Path) -> list[Row]:
-    shards, freq = encoded_shards(corpus_workspace(scratch), 10_000_000)
-    words = vocabulary.by_frequency(freq)[: SETTINGS.words]
-    text, rows = nlm.numbered_text(shards, words, SETTINGS.window, scratch), len(words) + 2
+    corpus = encode_corpus(corpus_workspace(scratch), 10_000_000)
+    words = corpus.ranked()[: SETTINGS.words]
+    text, rows = nlm.numbered_text(corpus, words, SETTINGS.window, scratch), len(words) + 2
     parameters, done = nlm.initial_parameters(rows, SETTINGS), [0]
 
     def ours(threads: int) -> int:

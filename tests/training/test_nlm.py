@@ -51,7 +51,7 @@ def test_ngrams_stop_at_sentence_ends_and_the_corrupt_word_is_another():
 def test_words_that_fit_the_same_places_end_up_near(workspace, tmp_path, threads, monkeypatch):
     """The threads take turns here. On so little text, a race can change the nearest words."""
     monkeypatch.setattr(nlm, "ThreadPoolExecutor", lambda _: ThreadPoolExecutor(1))
-    nlm.encoded_shards(workspace())
+    nlm.encode_corpus(workspace())
     nlm.train_nlm(workspace(workers=Workers(threads)), SMALL, tmp_path / "nlm.npz")
     assert set(load_space(tmp_path / "nlm.npz").neighbors("cat", 2).index) == {"dog", "horse"}
     curve = read_record(tmp_path / "nlm.npz")["curve"]
@@ -60,7 +60,7 @@ def test_words_that_fit_the_same_places_end_up_near(workspace, tmp_path, threads
 
 
 def test_threads_that_race_learn_as_much_as_one(workspace, tmp_path):
-    nlm.encoded_shards(workspace())
+    nlm.encode_corpus(workspace())
     losses = []
     for threads in (1, 2):
         nlm.train_nlm(workspace(workers=Workers(threads)), SMALL, tmp_path / f"{threads}.npz")

@@ -4,12 +4,7 @@ import argparse
 import os
 from pathlib import Path
 
-from phrasesim.cli.common import (
-    COUNT,
-    Commands,
-    add_command,
-    whole_number,
-)
+from phrasesim.cli.common import COUNT, Commands, add_command, whole_number
 from phrasesim.errors import require
 
 
@@ -35,21 +30,13 @@ def _train(args: argparse.Namespace) -> None:
 
 #: For each setting: the steps that take it, its help, and how it is parsed.
 _SETTINGS: dict[str, tuple[str, str, dict]] = {
-    "words": (
-        "sds forms dm nlm all",
-        "how many of the commonest words get a vector (30,000)",
-        COUNT,
-    ),
+    "words": ("sds forms dm nlm all", "how many common words get a vector (30,000)", COUNT),
     "contexts": ("sds forms all", "the SDS's dimensions (2,000)", COUNT),
     "window": ("sds nlm", "words each side for the SDS (5); n-gram length for the NLM (4)", COUNT),
     "forms": ("sds", "count word forms, not lemmas", {"action": "store_true"}),
     "max_words": ("sds dm rae mvrnn", "use a sample of about this many words", COUNT),
     "dim": ("nlm", "dimensions of the embeddings (50)", COUNT),
-    "updates": (
-        "nlm grid runs all",
-        "n-grams to train on (the paper's 1.51e9 at 50-d, else 7.9e8)",
-        COUNT,
-    ),
+    "updates": ("nlm grid runs all", "n-grams to train on (1.51e9 at 50-d, else 7.9e8)", COUNT),
     "embedding_rate": ("nlm", "the embeddings' first learning rate (0.3)", {"type": _rate}),
     "network_rate": ("nlm", "the network's first learning rate (0.0002)", {"type": _rate}),
     "space": ("rae", "one space only", {"choices": ("sds", "dm", "nlm")}),
@@ -83,39 +70,19 @@ _STEPS = {
 
 def _add_training(train: argparse.ArgumentParser) -> None:
     steps = train.add_subparsers(dest="step", required=True)
+    cores = min(os.cpu_count() or 1, 4)
     for name, summary in _STEPS.items():
         step = steps.add_parser(name, help=summary, description=f"Train {summary}.")
-        step.add_argument(
-            "--out", type=Path, required=True, metavar="DIR", help="the folder for the model files"
-        )
-        step.add_argument(
-            "--corpus",
-            type=Path,
-            metavar="PATH",
-            help="a file or folder of text (the project's corpus)",
-        )
-        step.add_argument(
-            "--encoding",
-            default="utf-8",
-            help="of a corpus that is not UTF-8, UTF-16 or Windows-1252",
-        )
-        step.add_argument(
-            "--checkpoints", type=Path, metavar="DIR", help="where to resume from (OUT/checkpoints)"
-        )
-        step.add_argument(
-            "--workers",
-            default=min(os.cpu_count() or 1, 4),
-            help="1 repeats exactly (the cores, up to 4)",
-            **COUNT,
-        )
-        step.add_argument(
-            "--scheduler", metavar="ADDRESS", help="count and parse on this Dask cluster"
-        )
+        add = step.add_argument
+        add("--out", type=Path, required=True, metavar="DIR", help="the folder for the model files")
+        add("--corpus", type=Path, metavar="PATH", help="a file or folder of text (the project's)")
+        add("--encoding", default="utf-8", help="of a corpus not in UTF-8, UTF-16 or Windows-1252")
+        add("--checkpoints", type=Path, metavar="DIR", help="to resume from (OUT/checkpoints)")
+        add("--workers", default=cores, help="1 repeats exactly (the cores, up to 4)", **COUNT)
+        add("--scheduler", metavar="ADDRESS", help="count and parse on this Dask cluster")
         for setting, (takers, text, how) in _SETTINGS.items():
             if name in takers.split():
-                step.add_argument(
-                    f"--{setting.replace('_', '-')}", default=argparse.SUPPRESS, help=text, **how
-                )
+                add(f"--{setting.replace('_', '-')}", default=argparse.SUPPRESS, help=text, **how)
 
 
 def add_commands(commands: Commands) -> None:

@@ -19,8 +19,8 @@ from phrasesim.text.lemmas import FUNCTION_WORD, Lemmas
 from phrasesim.text.parser import load_parser, pipeline_name
 from phrasesim.text.tuples import INVERSE, extract_tuples, key
 from phrasesim.training import vocabulary
-from phrasesim.training.encoding import encoded_shards
-from phrasesim.training.parsing import parsed_shards, read_parses
+from phrasesim.training.encoding import encode_corpus
+from phrasesim.training.parsing import from_parses, read_parses
 from phrasesim.training.workspace import Workspace, blaming
 
 SHARDS_A_MERGE = 32
@@ -89,13 +89,9 @@ def _tensor(shards: list[Path], keys: list[str], links: list[str]) -> csr_array:
     tensor = csr_array(shape, dtype=np.uint32)
     for start in tqdm(range(0, len(shards), SHARDS_A_MERGE), "merging"):
         group = shards[start : start + SHARDS_A_MERGE]
-        word, link, coword = np.concatenate(
-            [_numbered(s, key_numbers, link_numbers) for s in group]
-        ).T
-        rows = np.concatenate([word, coword])
-        columns = np.concatenate(
-            [link * len(keys) + coword, (link + len(links)) * len(keys) + word]
-        )
+        word, link, coword = np.vstack([_numbered(s, key_numbers, link_numbers) for s in group]).T
+        rows, inverse = np.concatenate([word, coword]), link + len(links)
+        columns = np.concatenate([link * len(keys) + coword, inverse * len(keys) + word])
         tensor += coo_array((np.ones(len(rows), np.uint32), (rows, columns)), shape).tocsr()
     return tensor
 
@@ -103,10 +99,8 @@ def _tensor(shards: list[Path], keys: list[str], links: list[str]) -> csr_array:
 def _drop_weightless(tensor: csr_array, key_freq: Vector, link_freq: Vector) -> None:
     for row in range(tensor.shape[0]):
         cells = slice(tensor.indptr[row], tensor.indptr[row + 1])
-        weights = weigh(
-            tensor.data[cells], np.array(row), tensor.indices[cells], key_freq, link_freq
-        )
-        tensor.data[cells] *= weights > 0
+        counts, contexts = tensor.data[cells], tensor.indices[cells]
+        counts *= weigh(counts, np.array(row), contexts, key_freq, link_freq) > 0
     tensor.eliminate_zeros()
 
 
@@ -120,10 +114,9 @@ def _within_budget(tensor: csr_array, first: Vector, cells: int) -> csr_array:
 
 
 def train_dm(workspace: Workspace, settings: DmSettings, path: Path) -> None:
-    encoded, word_freq = encoded_shards(workspace, settings.max_words)
-    parses = parsed_shards(workspace, workspace.shards[: len(encoded)])
+    corpus = encode_corpus(workspace, settings.max_words)
+    shards = from_parses(workspace, "tuples", _extract, len(corpus.shards))
     parser = load_parser(pipeline_name()).version
-    shards = workspace.derive(workspace.step("tuples", parser=parser), _extract, parses)
 
     form_freq, link_freq_by_name = _frequencies(shards)
     pairs = [(p.partition(" ")[0], p.partition(" ")[2]) for p in vocabulary.by_frequency(form_freq)]
@@ -150,9 +143,8 @@ def train_dm(workspace: Workspace, settings: DmSettings, path: Path) -> None:
     sizes = np.bincount(tensor.indices, minlength=tensor.shape[1])
     contexts = np.argsort(-sizes, kind="stable")[: settings.dim]
     first, _ = keys_of(settings.benchmarks)
-    fibres = _within_budget(
-        tensor, np.array([name in first for name in keys]), settings.fibre_cells
-    )
+    is_first = np.array([name in first for name in keys])
+    fibres = _within_budget(tensor, is_first, settings.fibre_cells)
 
     known = {*(keys if settings.dim else first), *settings.left_out}
     forms = {form for form, name in pairs if name in known}
@@ -166,7 +158,7 @@ def train_dm(workspace: Workspace, settings: DmSettings, path: Path) -> None:
         "corpus": workspace.digests,
         "settings": asdict(settings) | {"parser": parser, "benchmarks": benchmarks},
         "counts": {
-            "corpus_words": word_freq.total(),
+            "corpus_words": int(corpus.freq.sum()),
             "tuples": int(key_freq.sum()),
             "weighted_cells": int(tensor.nnz),
             "words": len(keys),

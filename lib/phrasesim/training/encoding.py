@@ -1,8 +1,6 @@
 """Text shards as arrays of word numbers, and the word frequencies that come with them."""
 
 import io
-from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,8 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from phrasesim.arrays import Vector
-from phrasesim.spaces.modelfile import pack_words, unpack_words
+from phrasesim.spaces.modelfile import pack_words
 from phrasesim.text.tokens import SENTENCE_END, tokenize
+from phrasesim.training.vocabulary import by_frequency
 from phrasesim.training.workspace import Workspace, blaming
 
 BOUNDARY = "\0"
@@ -66,13 +65,6 @@ def _encode_shard(shard: bytes) -> bytes:
     return buffer.getvalue()
 
 
-def renumber(shard: bytes, numbers: Mapping[str, int], default: int) -> Vector:
-    """An encoded shard in a vocabulary's own numbers, with `default` for the other words."""
-    with np.load(io.BytesIO(shard)) as arrays:
-        words, ids = unpack_words(arrays["words"]), arrays["ids"]
-    return np.array([numbers.get(word, default) for word in words], np.int32)[ids]
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class EncodedCorpus:
     """Each shard numbers its own words. `places` says where those are in `words`, shard by shard.
@@ -84,6 +76,9 @@ class EncodedCorpus:
     words: list[str]
     freq: Vector
     places: list[Vector]
+
+    def ranked(self) -> list[str]:
+        return by_frequency(dict(zip(self.words[1:], self.freq[1:].tolist(), strict=True)))
 
     def text(self, shard: int, numbers: Vector) -> Vector:
         """A shard's text, with each word replaced by its entry in `numbers`."""
@@ -110,12 +105,3 @@ def encode_corpus(workspace: Workspace, max_words: int | None = None) -> Encoded
     freq = np.bincount(places, np.concatenate(freqs)).astype(np.int64)
     freq[0] = 0
     return EncodedCorpus(shards, words, freq, np.split(places, np.cumsum([len(f) for f in freqs])))
-
-
-def encoded_shards(
-    workspace: Workspace, max_words: int | None = None
-) -> tuple[list[Path], Counter[str]]:
-    """The files of `encode_corpus`, and their word frequencies."""
-    corpus = encode_corpus(workspace, max_words)
-    freq = dict(zip(corpus.words[1:], corpus.freq[1:].tolist(), strict=True))
-    return corpus.shards, Counter(freq)

@@ -15,8 +15,8 @@ from phrasesim.spaces.syntax import write_syntax
 from phrasesim.text.parser import load_parser, pipeline_name
 from phrasesim.text.phrases import from_parse
 from phrasesim.text.trees import to_shape
-from phrasesim.training.encoding import encoded_shards
-from phrasesim.training.parsing import parsed_shards, read_parses
+from phrasesim.training.encoding import encode_corpus
+from phrasesim.training.parsing import from_parses, read_parses
 from phrasesim.training.workspace import Workspace
 
 HELD_OUT_EVERY = 10
@@ -84,10 +84,8 @@ def _tree_lines(shard: bytes) -> bytes:
 
 def forests(workspace: Workspace, space: Space, max_words: int) -> tuple[Forest, Forest]:
     """Training trees, and every tenth sentence's held out."""
-    encoded, _ = encoded_shards(workspace, max_words)
-    parses = parsed_shards(workspace, workspace.shards[: len(encoded)])
-    folder = workspace.step("trees", parser=load_parser(pipeline_name()).version)
-    shards = workspace.derive(folder, _tree_lines, parses)
+    needed = len(encode_corpus(workspace, max_words).shards)
+    shards = from_parses(workspace, "trees", _tree_lines, needed)
     lines = [line for shard in shards for line in shard.read_bytes().decode().split("\n")[:-1]]
     held_out = Forest.grow(lines[::HELD_OUT_EVERY], space)
     del lines[::HELD_OUT_EVERY]
@@ -99,9 +97,7 @@ def forests(workspace: Workspace, space: Space, max_words: int) -> tuple[Forest,
 
 def parse_paraphrases(path: Path) -> None:
     """Store the trees and tags of MSRPC's sentences, made just as the training trees are."""
-    sentences = list(
-        dict.fromkeys(load_paraphrases()[["sentence1", "sentence2"]].to_numpy().ravel())
-    )
+    sentences = list(dict.fromkeys(load_paraphrases()[["sentence1", "sentence2"]].to_numpy().flat))
     parser = load_parser(pipeline_name())
     parsed = dict(zip(sentences, map(from_parse, parser.parse(sentences)), strict=True))
     write_syntax(path, {"settings": {"parser": parser.version}}, parsed)

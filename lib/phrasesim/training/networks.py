@@ -20,6 +20,7 @@ from phrasesim.training.resume import Checkpoint
 from phrasesim.training.workspace import Workspace
 
 HELD_OUT_BATCHES = 60
+WORDS_WITH_MATRICES = 3_000
 
 
 @dataclass(frozen=True)
@@ -92,14 +93,12 @@ def _fit(
     if restored := checkpoint.restore():
         done = restored[0]["done"]
         state = jax.tree.unflatten(jax.tree.structure(state), list(restored[1].values()))
-    for step in tqdm(
-        range(done, settings.steps), checkpoint.folder.name, settings.steps, initial=done
-    ):
+    todo = range(done, settings.steps)
+    for step in tqdm(todo, checkpoint.folder.name, settings.steps, initial=done):
         state = descend(*state, table, training.draw(settings.seed, step))
         if checkpoint.due():
-            checkpoint.save(
-                {"done": step + 1}, {str(n): a for n, a in enumerate(jax.tree.leaves(state))}
-            )
+            arrays = {str(n): array for n, array in enumerate(jax.tree.leaves(state))}
+            checkpoint.save({"done": step + 1}, arrays)
 
     record = {
         "corpus": workspace.digests,
@@ -133,12 +132,10 @@ def train_rae(
     checkpoint.discard()
 
 
-def train_mvrnn(
-    workspace: Workspace, space: Space, settings: NetworkSettings, path: Path, matrices: int = 3_000
-) -> None:
-    """The `matrices` commonest words and those of the stimuli learn a matrix of their own."""
+def train_mvrnn(workspace: Workspace, space: Space, settings: NetworkSettings, path: Path) -> None:
+    """The commonest words and those of the stimuli learn a matrix of their own."""
     needed, _ = vocabulary.benchmark_words(["ranking"])
-    listed = vocabulary.choose(list(space.keys), matrices, needed)
+    listed = vocabulary.choose(list(space.keys), WORDS_WITH_MATRICES, needed)
     keys = list(dict.fromkeys([*listed, *space.keys]))
     reordered = replace(space, keys=keys, matrix=space.matrix[[space.index[key] for key in keys]])
 

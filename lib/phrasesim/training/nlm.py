@@ -17,7 +17,7 @@ from phrasesim.spaces.modelfile import Arrays, Record, pack_words, write_model
 from phrasesim.spaces.space import Space
 from phrasesim.spaces.wordsim import word_similarity
 from phrasesim.training import vocabulary
-from phrasesim.training.encoding import BOUNDARY, encoded_shards, renumber
+from phrasesim.training.encoding import BOUNDARY, EncodedCorpus, encode_corpus
 from phrasesim.training.nlm_kernel import PADDING, descend, draw_ngrams
 from phrasesim.training.resume import Checkpoint
 from phrasesim.training.workspace import Workspace
@@ -106,14 +106,15 @@ def _thread_round(
     return network, len(ngrams), loss
 
 
-def numbered_text(shards: list[Path], words: list[str], window: int, folder: Path) -> Vector:
+def numbered_text(corpus: EncodedCorpus, words: list[str], window: int, folder: Path) -> Vector:
     """The corpus as rows of the embedding table, mapped from disk however long it is."""
     numbers = {BOUNDARY: PADDING} | {word: row for row, word in enumerate(words, FIRST_WORD)}
     dtype = np.promote_types(np.uint16, np.min_scalar_type(len(words) + FIRST_WORD))
+    rows = np.array([numbers.get(word, UNKNOWN) for word in corpus.words], dtype)
     with TemporaryFile(dir=folder) as file:
         file.write(np.full(window, PADDING, dtype).tobytes())
-        for shard in shards:
-            file.write(renumber(shard.read_bytes(), numbers, UNKNOWN).astype(dtype).tobytes())
+        for shard in range(len(corpus.shards)):
+            file.write(corpus.text(shard, rows).tobytes())
         file.flush()
         return np.asarray(np.memmap(file, dtype, "r"))
 
@@ -122,11 +123,11 @@ def fit_nlm(
     workspace: Workspace, settings: NlmSettings, name: str
 ) -> tuple[Space, Record, Checkpoint]:
     """The embeddings, their record, and the checkpoint to discard once they are stored."""
-    shards, freq = encoded_shards(workspace)
+    corpus = encode_corpus(workspace)
     needed, benchmarks = vocabulary.benchmark_words(vocabulary.SHORT_BENCHMARKS)
-    words = vocabulary.choose(vocabulary.by_frequency(freq), settings.words, needed)
+    words = vocabulary.choose(corpus.ranked(), settings.words, needed)
     checkpoint = Checkpoint(workspace.step(name, benchmarks=benchmarks, **asdict(settings)))
-    text = numbered_text(shards, words, settings.window, checkpoint.folder)
+    text = numbered_text(corpus, words, settings.window, checkpoint.folder)
     wordsim = load_word_pairs("wordsim353")
 
     start: Record = {"done": 0, "curve": [], "loss": 0.0}
@@ -155,7 +156,7 @@ def fit_nlm(
         "corpus": workspace.digests,
         "settings": asdict(settings) | {"threads": workspace.workers.count},
         "benchmarks": benchmarks,
-        "counts": {"corpus_words": freq.total(), "words": len(words)},
+        "counts": {"corpus_words": int(corpus.freq.sum()), "words": len(words)},
         "curve": curve,
     }
     return space, record, checkpoint

@@ -33,17 +33,13 @@ def checkpoint_files(folder: Path) -> list[Path]:
     return [path for path in sorted(folder.glob("*")) if _CHECKPOINT.fullmatch(path.name)]
 
 
-def is_model(path: Path) -> bool:
-    """Whether a file is a model of ours, or the record beside one."""
+def is_training_output(path: Path) -> bool:
+    """Whether a file is a checkpoint, a model of ours, or the record beside one."""
+    if path.name == STAMP or _CHECKPOINT.fullmatch(path.name):
+        return read_stamp(path.parent) is not None
     if path.suffix == ".json":
         return _our_json(path, "kind") is not None
     try:
         return path.suffix == ".npz" and "kind" in read_record(path)
     except InputError:
         return False
-
-
-def is_training_output(path: Path) -> bool:
-    if path.name == STAMP or _CHECKPOINT.fullmatch(path.name):
-        return read_stamp(path.parent) is not None
-    return is_model(path)

@@ -10,6 +10,7 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPool
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -39,8 +40,7 @@ class Workers:
             with threadpool_limits(1):
                 yield from map(function, jobs)
             return
-        local = self._threads if threads else self._processes
-        with self._cluster() if self.scheduler else local() as (executor, width):
+        with self._cluster() if self.scheduler else self._local(threads) as (executor, width):
             pending: deque[Future[Result]] = deque()
             for job in jobs:
                 pending.append(executor.submit(function, job))
@@ -50,16 +50,10 @@ class Workers:
                 yield pending.popleft().result()
 
     @contextmanager
-    def _threads(self) -> Iterator[tuple[Executor, int]]:
-        pool = ThreadPoolExecutor(self.count)
-        try:
-            yield pool, self.count
-        finally:
-            pool.shutdown(cancel_futures=True)
-
-    @contextmanager
-    def _processes(self) -> Iterator[tuple[Executor, int]]:
-        pool = ProcessPoolExecutor(self.count, multiprocessing.get_context("spawn"), _start_worker)
+    def _local(self, threads: bool) -> Iterator[tuple[Executor, int]]:
+        spawn = multiprocessing.get_context("spawn")
+        processes = partial(ProcessPoolExecutor, mp_context=spawn, initializer=_start_worker)
+        pool = ThreadPoolExecutor(self.count) if threads else processes(self.count)
         try:
             yield pool, self.count
         except BrokenProcessPool as error:

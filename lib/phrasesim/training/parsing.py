@@ -1,7 +1,7 @@
 """Parses the corpus once, for Distributional Memory and for the networks' trees."""
 
 import gzip
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -14,10 +14,14 @@ from phrasesim.training.workspace import Workspace
 LONGEST_SENTENCE = 200
 
 
-def parsed_shards(workspace: Workspace, shards: list[Path]) -> list[Path]:
-    """Each text shard as gzipped CoNLL-U."""
-    folder = workspace.step("parses", parser=load_parser(pipeline_name()).version)
-    return workspace.derive(folder, partial(_parse, pipeline_name()), shards)
+def from_parses(
+    workspace: Workspace, step: str, function: Callable[[bytes], bytes], shards: int
+) -> list[Path]:
+    """What `function` makes of the first `shards`, each of which it gets as gzipped CoNLL-U."""
+    version = load_parser(pipeline_name()).version
+    parse, texts = partial(_parse, pipeline_name()), workspace.shards[:shards]
+    parses = workspace.derive(workspace.step("parses", parser=version), parse, texts)
+    return workspace.derive(workspace.step(step, parser=version), function, parses)
 
 
 def read_parses(shard: bytes) -> Iterator[Parse]:

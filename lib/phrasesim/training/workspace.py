@@ -46,10 +46,8 @@ class Workspace:
         found, files = read_stamp(folder), checkpoint_files(folder)
         advice = "or name another folder with --checkpoints"
         if found is None and (folder / STAMP).exists():
-            raise InputError(
-                f"{folder / STAMP} is damaged or not phrasesim's: remove that step's checkpoints, "
-                + advice
-            )
+            fault = f"{folder / STAMP} is damaged or not phrasesim's"
+            raise InputError(f"{fault}: remove that step's checkpoints, {advice}")
         if found is None and files:
             raise InputError(f"{files[0]} is in the way of a checkpoint: move it, {advice}")
         if found and any(file.name[0].isdigit() for file in files):
@@ -60,8 +58,7 @@ class Workspace:
                     f"delete them, {advice}"
                 )
         else:
-            with atomic(folder / STAMP) as scratch:
-                scratch.write_text(json.dumps(wanted, indent=1), encoding="utf-8")
+            _write(folder / STAMP, json.dumps(wanted, indent=1).encode())
         return folder
 
     @cached_property
@@ -70,7 +67,7 @@ class Workspace:
         folder = self.step("text")
         done = folder / "count"
         if not done.exists():
-            self._cut(folder, done)
+            self._cut(folder)
         with blaming(done):
             paths = [folder / f"{number:06}" for number in range(int(done.read_text()))]
         # Cut-off text still reads as text, so its length is checked. Older folders have no sizes.
@@ -100,31 +97,31 @@ class Workspace:
                 for path in bar:
                     with blaming(path):
                         result = next(results)
-                    with atomic(folder / path.name) as scratch:
-                        scratch.write_bytes(result)
+                    _write(folder / path.name, result)
         return [folder / path.name for path in inputs]
 
-    def _cut(self, folder: Path, done: Path) -> None:
-        count = words = 0
+    def _cut(self, folder: Path) -> None:
+        sizes: list[int] = []
+        words = 0
         try:
             for text in tqdm(_gather(self.corpus.passages()), "reading", unit="shard"):
-                with atomic(folder / f"{count:06}") as scratch:
-                    scratch.write_bytes(text.encode())
-                count += 1
+                sizes.append(_write(folder / f"{len(sizes):06}", text.encode()))
                 words += len(tokenize(text)) if words < FEWEST_WORDS else 0
             if words < FEWEST_WORDS:
-                size = f"too small: {words} words, of at least {FEWEST_WORDS}" if count else "empty"
+                size = f"too small: {words} words, of at least {FEWEST_WORDS}" if sizes else "empty"
                 raise InputError(f"the corpus {self.corpus.path} is {size}")
         except InputError:
             # The user will mend the corpus, and these shards would then be refused as another's.
-            for number in range(count):
+            for number in range(len(sizes)):
                 (folder / f"{number:06}").unlink()
             raise
-        sizes = [(folder / f"{number:06}").stat().st_size for number in range(count)]
-        with atomic(folder / "sizes") as scratch:
-            scratch.write_text(json.dumps(sizes))
-        with atomic(done) as scratch:
-            scratch.write_text(str(count))
+        _write(folder / "sizes", json.dumps(sizes).encode())
+        _write(folder / "count", b"%d" % len(sizes))
+
+
+def _write(path: Path, contents: bytes) -> int:
+    with atomic(path) as scratch:
+        return scratch.write_bytes(contents)
 
 
 @contextmanager
