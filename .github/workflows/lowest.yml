@@ -17,4 +17,8 @@ jobs:
         with:
           python-version: "3.11"
       - run: python -m pip install uv
+      - name: Install the sandbox that grading needs
+        run: |
+          sudo apt-get update && sudo apt-get install --yes bubblewrap
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/lowest "$RUNNER_TEMP/lowest" -n auto
