@@ -13,9 +13,7 @@ from phrasesim.experiments.ranking import group_means, mean_ranks, participant_c
 from phrasesim.stats import RESAMPLES, TIE_TOLERANCE, pearson
 
 
-def power_curve(
-    rankings: pd.DataFrame, sizes: Iterable[int], alpha: float = 0.05, seed: int = 0
-) -> pd.DataFrame:
+def power_curve(rankings: pd.DataFrame, sizes: Iterable[int], alpha: float = 0.05) -> pd.DataFrame:
     """The share of resampled classes that find each effect: students, effect, power.
 
     The effects are each step between neighbouring conditions and that from first to last, by a
@@ -24,7 +22,7 @@ def power_curve(
     people = mean_ranks(rankings, "participant").dropna()
     steps = [*pairwise(people.columns), (people.columns[0], people.columns[-1])]
     gaps = np.column_stack([people[second] - people[first] for first, second in steps])
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(0)
     rows = []
     for size in sizes:
         classes = _draw_classes(len(people), size, rng)
@@ -36,12 +34,7 @@ def power_curve(
 
 
 def plan_curve(
-    rankings: pd.DataFrame,
-    reference: pd.DataFrame,
-    sizes: Iterable[int],
-    least_r: float,
-    alpha: float = 0.05,
-    seed: int = 0,
+    rankings: pd.DataFrame, reference: pd.DataFrame, sizes: Iterable[int], least_r: float
 ) -> pd.DataFrame:
     """The same table for the two tests of a replication of Experiment 2, and for both at once.
 
@@ -51,11 +44,11 @@ def plan_curve(
     target = mean_ranks(reference)
     cube = participant_cube(rankings, target)
     gaps = np.diff(mean_ranks(rankings, "participant").to_numpy(), axis=1)
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(0)
     rows = []
     for size in sizes:
         classes = _draw_classes(len(cube), size, rng)
-        steps = _significant(gaps, classes, alpha).all(axis=1)
+        steps = _significant(gaps, classes, 0.05).all(axis=1)
         close = pearson(target.to_numpy().ravel(), group_means(cube, classes)) >= least_r
         outcomes = {"every step": steps, "correlation": close, "both": steps & close}
         rows += [(size, effect, found.mean()) for effect, found in outcomes.items()]
