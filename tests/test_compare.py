@@ -189,7 +189,7 @@ def test_a_mistake_is_one_line(run, pairs_file, monkeypatch, arguments, cause):
     monkeypatch.chdir(pairs_file.parent)
     (pairs_file.parent / "input.svg").write_text(pairs_file.read_text())
     status, _, error = run("compare", "--pairs", pairs_file, *arguments.split())
-    [message] = [line for line in error.splitlines() if "pairs from row" not in line]
+    [message] = [line for line in error.splitlines() if not line.startswith("read ")]
     assert status == 2
     assert cause in message
     assert (pairs_file.parent / "input.svg").read_text() == pairs_file.read_text()

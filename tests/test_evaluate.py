@@ -348,7 +348,7 @@ def test_close_single_precision_scores_keep_their_order():
     close = np.linspace(0.9995, 0.9999, 3000, dtype=np.float32)
     pairs = pd.DataFrame({"phrase1": names, "phrase2": [f"{n}b" for n in names], "score": close})
     table = evaluate(
-        similarity=lambda first, _: close[[int(a.strip("b")) for a in first]], pairs=pairs
+        similarity=lambda first, _: close[[int(a.strip("b")) for a in first]], pairs=pairs, columns="1,2,3"
     )
     assert value(table, "all", "rho") > 0.9999
 

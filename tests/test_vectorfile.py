@@ -321,6 +321,17 @@ def test_an_object_that_is_not_word_vectors_is_refused(vectors, cause):
         load_space(vectors)
 
 
+def test_a_listed_word_may_end_in_a_number(tmp_path):
+    np.save(tmp_path / "v.npy", MATRIX)
+    (tmp_path / "v.vocab").write_text("cat\nroute 66\nroute\n")
+    assert load_space(tmp_path / "v.npy").keys == ["cat", "route 66", "route"]
+
+
+def test_words_that_are_spelt_another_way_are_shown(load):
+    with pytest.raises(PhrasesimError, match=r"none of the words.*'/c/en/red'"):
+        load("/c/en/red 0.5 1.5\n", words=["red"])
+
+
 def test_a_word_with_two_vectors_gets_neither(load):
     assert as_dict(load(CLEAN + CLEAN)) == VECTORS
     with pytest.warns(PhrasesimWarning, match="two different vectors"):

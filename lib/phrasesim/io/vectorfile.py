@@ -33,8 +33,10 @@ _BLANK = re.compile(r"[ \t\n]")
 _NUMBER = re.compile(rb"(?i)[-+]?(?:(?:\d++[.,]?\d*+|[.,]\d++)(?:e[-+]?\d+)?|nan|inf(?:inity)?)")
 #: A line that ends in ",0.5,2" or ";0,5;2". Decimal commas alone, as in "0,5 0,2", do not match.
 _CSV = re.compile(r'([,;]) ?"?-?\d[\deE.,+-]*"?\1 ?"?-?\d[\deE.,+-]*"?[,;\s]*$')
-#: As pandas and R write them: 0 1 2, or V1 V2 V3, perhaps after a name for the words.
-_COLUMN_NAMES = re.compile(r"(?i)(?:word|token|term)?\s+([a-z_]*)(0\s+\1[1]|1\s+\1[2])[\w\s]*")
+#: Names of columns, as in "word x y" and "V1 V2"; or their numbers, as pandas writes them.
+_COLUMN_NAMES = re.compile(
+    r"(?i)(\s*(?!nan\b|inf\b)[a-z][\w.]*+){2,}+\s*|(word|token|term)?\s+(0\s+1|1\s+2)[\d\s]*"
+)
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 log = logging.getLogger(__name__)

@@ -86,7 +86,9 @@ def read_word_list(path: Path) -> list[str]:
     with one_member(path) as stream:
         text = decode(stream.read(), str(path))
     if path.suffix != ".json":
-        return re.findall(r"(?m)^[ \t]*([^\r\n]+?)(?:[ \t]+\d+)?[ \t]*\r?$", text)
+        lines = list(filter(None, (line.strip(" \t") for line in re.split("[\r\n]", text))))
+        counted = [match[1] for line in lines if (match := re.fullmatch(r"(.+?)[ \t]+\d+", line))]
+        return counted if len(counted) == len(lines) else lines  # "route 66" is a word
     try:
         words = json.loads(text)
         return sorted(words, key=words.__getitem__) if isinstance(words, dict) else list(words)
