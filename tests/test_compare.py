@@ -27,6 +27,10 @@ def letters(phrases):
     return np.array([[p.count(letter) for letter in "abcdefghilmnorst"] for p in phrases])
 
 
+#: Numbered phrases would otherwise be refused as IDs.
+BY_PLACE = "1,2,3"
+
+
 def numbered(truth):
     """Pairs whose phrases are their row numbers, so that a scorer can look anything up."""
     rows = range(len(truth))
@@ -50,7 +54,7 @@ def test_the_interval_of_a_difference_is_paired():
     truth, shared = rng.normal(size=(2, 150))
     worse, better = truth + shared, truth + 0.9 * shared
     models = {"worse": looking_up(worse), "better": looking_up(better)}
-    table = compare(models, pairs=numbered(truth))
+    table = compare(models, pairs=numbered(truth), columns=BY_PLACE)
     assert ",".join(table) == HEADER
     first, second = table.to_dict("records")
 
@@ -72,7 +76,7 @@ def test_equally_good_models_seldom_differ(monkeypatch):
     p = []
     for truth, one, other in rng.normal(size=(40, 3, 30)):
         models = {"one": looking_up(truth + one), "other": looking_up(truth + other)}
-        p.append(compare(models, pairs=numbered(truth))["p"][1])
+        p.append(compare(models, pairs=numbered(truth), columns=BY_PLACE)["p"][1])
     assert np.mean(np.array(p) < 0.05) <= 0.1
     assert 0.4 < np.mean(p) < 0.65
 
@@ -80,8 +84,8 @@ def test_equally_good_models_seldom_differ(monkeypatch):
 def test_p_is_corrected_for_the_number_of_differences():
     truth, one, other = np.random.default_rng(1).normal(size=(3, 60))
     models = {"one": looking_up(truth + 2 * one), "other": looking_up(truth + other)}
-    alone = compare(models, pairs=numbered(truth))["p"][1]
-    table = compare(models | {"again": models["one"]}, pairs=numbered(truth))
+    alone = compare(models, pairs=numbered(truth), columns=BY_PLACE)["p"][1]
+    table = compare(models | {"again": models["one"]}, pairs=numbered(truth), columns=BY_PLACE)
     assert list(table["p"][1:]) == pytest.approx([2 * alone, 1])
     assert list(table.loc[2, "difference":"difference_high"]) == [0, 0, 0]
 
@@ -125,7 +129,7 @@ def test_models_are_compared_on_the_pairs_that_all_can_score():
     models = {
         name: {w: v for w, v in vectors.items() if w not in lacking[name]} for name in lacking
     }
-    table = compare(models, pairs=pairs)
+    table = compare(models, pairs=pairs, columns=BY_PLACE)
     cosines = [1 - cosine(vectors[a], vectors[b]) for a, b, _ in pairs[4:].to_numpy()]
     assert list(table["value"]) == pytest.approx([spearmanr(cosines, pairs["score"][4:])[0]] * 2)
     assert table[["n", "left_out"]].to_numpy().tolist() == [[26, 4], [26, 4]]

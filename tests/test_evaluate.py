@@ -348,7 +348,9 @@ def test_close_single_precision_scores_keep_their_order():
     close = np.linspace(0.9995, 0.9999, 3000, dtype=np.float32)
     pairs = pd.DataFrame({"phrase1": names, "phrase2": [f"{n}b" for n in names], "score": close})
     table = evaluate(
-        similarity=lambda first, _: close[[int(a.strip("b")) for a in first]], pairs=pairs, columns="1,2,3"
+        similarity=lambda first, _: close[[int(a.strip("b")) for a in first]],
+        pairs=pairs,
+        columns="1,2,3",
     )
     assert value(table, "all", "rho") > 0.9999
 
@@ -410,7 +412,8 @@ def test_advice_about_rankings_can_be_followed(answers, run, tmp_path):
         assert all(part in error for part in (cause, flags[0], f"{min(keywords)}="))
         assert run(*command, *flags)[0] == 0
         table = evaluate("sum", rankings=tmp_path / "a.csv", **keywords)
-        pd.testing.assert_frame_equal(table, expected)
+        pd.testing.assert_frame_equal(table.drop(columns="why"), expected.drop(columns="why"))
+        assert table["why"][0], "what was set aside is counted"
 
 
 def test_columns_pick_the_pairs_from_any_table(run, tmp_path):

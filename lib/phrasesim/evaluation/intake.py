@@ -183,7 +183,7 @@ def _negated(distances: Vector) -> Vector:
     """1 − cosine is rounded as the cosine was, however small it is, and so has the same ties."""
     cosines = _in_own_precision(1 - distances.astype(np.float64))
     if cosines.dtype == np.float32:
-        ties = np.where(np.isnan(cosines), np.nan, midranks(cosines))
+        ties = np.where(np.isnan(cosines), np.nan, midranks(np.nan_to_num(cosines)))
         distances = pd.Series(distances).groupby(ties).transform("min").to_numpy()
     return -distances
 

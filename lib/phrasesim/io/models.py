@@ -65,15 +65,6 @@ def load_network(name: str | Path) -> RAE | MVRNN:
     return read_network(_path(name))
 
 
-def _static(name: Path) -> Space:
-    """One dense vector a lemma, from co-occurrence and a pretrained encoder."""
-    _, arrays = read_model(name, "static")
-    lemmas = dict(zip(unpack_words(arrays["forms"]), unpack_words(arrays["lemmas"]), strict=True))
-    vectors = unit_length(arrays["vectors"].astype(np.float32))
-    words = unpack_words(arrays["words"])
-    return Space(words, vectors, "static", lambda word, tag: (lemmas.get(word, word), word))
-
-
 def is_foreign(name: Any) -> bool:
     """Whether `name` is an object, somebody else's file, or a file inside somebody's archive."""
     if not isinstance(name, str | Path):
@@ -96,7 +87,11 @@ def _our_space(path: Path, dim: int | None) -> Space:
         case "dm":
             return read_memory(path).space
         case "static":
-            return _static(path)
+            _, arrays = read_model(path, "static")
+            words, forms, lemmas = (unpack_words(arrays[k]) for k in ("words", "forms", "lemmas"))
+            lemma = dict(zip(forms, lemmas, strict=True))
+            vectors = unit_length(arrays["vectors"].astype(np.float32))
+            return Space(words, vectors, "static", lambda word, tag: (lemma.get(word, word), word))
         case "nlm":
             _, arrays = read_model(path, "nlm")
             return Space(unpack_words(arrays["words"]), arrays["vectors"].astype(np.float32), "nlm")

@@ -34,9 +34,7 @@ _NUMBER = re.compile(rb"(?i)[-+]?(?:(?:\d++[.,]?\d*+|[.,]\d++)(?:e[-+]?\d+)?|nan
 #: A line that ends in ",0.5,2" or ";0,5;2". Decimal commas alone, as in "0,5 0,2", do not match.
 _CSV = re.compile(r'([,;]) ?"?-?\d[\deE.,+-]*"?\1 ?"?-?\d[\deE.,+-]*"?[,;\s]*$')
 #: Names of columns, as in "word x y" and "V1 V2"; or their numbers, as pandas writes them.
-_COLUMN_NAMES = re.compile(
-    r"(?i)(\s*(?!nan\b|inf\b)[a-z][\w.]*+){2,}+\s*|(word|token|term)?\s+(0\s+1|1\s+2)[\d\s]*"
-)
+_NAMES = re.compile(r"(?i)(\s*(?!nan)[a-z][\w.]*+){2,}+\s*|(word|token)?\s+(0\s+1|1\s+2)[\d\s]*")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 log = logging.getLogger(__name__)
@@ -224,7 +222,7 @@ def _read_text(lines: Iterator[Line], path: Path, vocabulary: _Vocabulary) -> No
         )
         sample = list(islice(lines, _SAMPLE_LINES))
     header = _HEADER.fullmatch(_bytes(sample[0][1])) if sample else None
-    if sample and _COLUMN_NAMES.fullmatch(sample[0][1]):
+    if sample and _NAMES.fullmatch(sample[0][1]):
         sample, header = sample[1:], None
     sample = sample[1:] if header else sample
     width = mode([_width(_bytes(line)) for _, line in sample] or [0])
