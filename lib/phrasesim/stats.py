@@ -36,7 +36,7 @@ def tie_tolerance(values: Matrix) -> float:
     return FLOAT32_TOLERANCE if values.dtype in (np.float16, np.float32) else TIE_TOLERANCE
 
 
-def midranks(values: Matrix, tolerance: float | None = None) -> Matrix:
+def midranks(values: Matrix) -> Matrix:
     """Ranks from 1 along the last axis. Tied values share the mean of their ranks.
 
     This is the one rule for ties, without which rounding would invent an order. A run of close
@@ -47,8 +47,7 @@ def midranks(values: Matrix, tolerance: float | None = None) -> Matrix:
     >>> midranks(np.array([0.1 + 0.2, 0.3, 0.0, 0.7])).tolist()
     [2.5, 2.5, 1.0, 4.0]
     """
-    if tolerance is None:
-        tolerance = tie_tolerance(np.asarray(values))
+    tolerance = tie_tolerance(np.asarray(values))
     values = np.asarray(values, dtype=np.float64)
     order = np.argsort(values, axis=-1)
     ascending = np.take_along_axis(values, order, axis=-1)

@@ -27,7 +27,7 @@ def pair_vectors(encode: Encoder, stimuli: pd.DataFrame) -> tuple[Matrix, Matrix
     conditions = pd.Categorical(pairs["condition"], in_order(pairs["condition"]))
     pairs = pairs.assign(condition=conditions).sort_values(["item", "condition"])
     x, y = encode_pairs(encode, list(pairs["base"]), list(pairs["variant"]))
-    return unit_length(x), unit_length(y)
+    return unit_length(x.astype(float)), unit_length(y.astype(float))
 
 
 def pair_kernel(x: Matrix, y: Matrix) -> Matrix:

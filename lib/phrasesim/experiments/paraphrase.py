@@ -72,7 +72,9 @@ def pair_features(encode: Encoder, task: SentencePairs) -> Blocks:
 
     The first column of `other` is the cosine (eq. 20); `enc` holds the word counts (eq. 19).
     """
-    x, y = map(unit_length, encode_pairs(encode, task.first, task.second))
+    x, y = (
+        unit_length(side.astype(float)) for side in encode_pairs(encode, task.first, task.second)
+    )
     other = np.column_stack([np.vecdot(x, y), task.surface])
     x, y = x.astype(np.float32, copy=False), y.astype(np.float32, copy=False)
     if np.count_nonzero(x) < x.size / 4:

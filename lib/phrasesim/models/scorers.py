@@ -55,14 +55,7 @@ SIMILARITIES: dict[str, Callable[[Matrix, Matrix], Vector]] = {
 def encode_pairs(
     encode: Encoder, first: Sequence[str], second: Sequence[str]
 ) -> tuple[Matrix, Matrix]:
-    """The vectors of both sides, with each distinct phrase encoded once."""
-    x, y = _encode_pairs(encode, first, second)
-    return x.astype(np.float64, copy=False), y.astype(np.float64, copy=False)
-
-
-def _encode_pairs(
-    encode: Encoder, first: Sequence[str], second: Sequence[str]
-) -> tuple[Matrix, Matrix]:
+    """The vectors of both sides, in the encoder's precision. Each phrase is encoded once."""
     rows = {phrase: row for row, phrase in enumerate(dict.fromkeys([*first, *second]))}
     output = encode(list(rows))
     try:
@@ -101,11 +94,10 @@ def _score(
     first: Sequence[str],
     second: Sequence[str],
 ) -> Vector:
-    x, y = _encode_pairs(encode, first, second)
+    x, y = encode_pairs(encode, first, second)
     # Vectors that differ by rounding alone, as one sum taken in two orders does, are the same.
-    same = np.abs(x - y).max(axis=1, initial=0) <= tie_tolerance(x) * np.abs(x).max(
-        axis=1, initial=0
-    )
+    gap, size = np.abs(x - y).max(axis=1, initial=0), np.abs(x).max(axis=1, initial=0)
+    same = gap <= tie_tolerance(x) * size
     y[same] = x[same]
     scores = similarity(x.astype(np.float64, copy=False), y.astype(np.float64, copy=False))
     # Scores keep the vectors' precision, from which `midranks` knows what counts as a tie.

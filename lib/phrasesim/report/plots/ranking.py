@@ -127,16 +127,16 @@ def word_points(space: Space, words: list[str]) -> Figure:
     return figure
 
 
-def correlations(fits: pd.DataFrame, series: str = "method") -> Figure:
+def correlations(fits: pd.DataFrame) -> Figure:
     """Fig. 4: r with its interval, a row a model and a panel a cohort."""
-    models, kinds = list(fits["model"].unique()), list(fits[series].unique())
+    models, kinds = list(fits["model"].unique()), list(fits["method"].unique())
     cohorts = fits.groupby("cohort", sort=False)
     figure, axes = panels(
         1, len(cohorts), 1.4 + 0.2 * len(models) * max(len(kinds), 1.5), sharey=True, sharex=True
     )
     for panel, (cohort, table) in zip(axes, cohorts, strict=True):
         for number, kind in enumerate(kinds):
-            rows = table[table[series] == kind]
+            rows = table[table["method"] == kind]
             y = rows["model"].map(models.index) + 0.7 * (number - (len(kinds) - 1) / 2) / len(kinds)
             panel.hlines(y, rows["low"], rows["high"], SERIES_COLORS[number])
             panel.plot(
