@@ -188,7 +188,7 @@ def test_a_chapter_survives_a_space_of_another_size_that_lacks_words(
 
 @pytest.mark.book
 def test_chapter_4_takes_rankings_of_experiment_2(root, cohorts, shipped, tmp_path):
-    cohorts["2019"].to_csv(tmp_path / "second.csv", index=False)
+    cohorts["2019"].assign(task="transformation").to_csv(tmp_path / "second.csv", index=False)
     notebook = read(root / "chapters/04-transformation.ipynb")
     [cell] = [cell for cell in notebook.cells if "EXPERIMENT2 = None" in cell.source]
     cell.source = cell.source.replace("EXPERIMENT2 = None", 'EXPERIMENT2 = "second.csv"')

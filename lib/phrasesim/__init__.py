@@ -1,5 +1,6 @@
 """Two papers on how word meanings combine, rebuilt. docs/api.md says what stays compatible."""
 
+# ruff: noqa: F401
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -16,26 +17,6 @@ if TYPE_CHECKING:
     from phrasesim.scene.hybrid import HybridModel
     from phrasesim.scene.model import SceneModel
     from phrasesim.spaces import Space
-
-__all__ = [
-    "Composer",
-    "HybridModel",
-    "PhrasesimError",
-    "PhrasesimWarning",
-    "SceneModel",
-    "Space",
-    "by_distance",
-    "compare",
-    "evaluate",
-    "load_cohort",
-    "load_memory",
-    "load_network",
-    "load_space",
-    "load_stimuli",
-    "read_rankings",
-    "replicate",
-    "to_latex",
-]
 
 _HOMES = {
     "Composer": "models",
@@ -56,6 +37,7 @@ _HOMES = {
     "replicate": "replication.rerun",
     "to_latex": "report.latex",
 }
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

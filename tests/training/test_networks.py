@@ -29,7 +29,7 @@ def test_the_autoencoders_objectives_by_hand(padded):
     rng = np.random.default_rng(0)
     parameters = {"encoder": random_layers([8, 6, 4], rng), "decoder": random_layers([4, 8], rng)}
     rae = RAE(parameters["encoder"])
-    *words, ab, _, cde, root = rae.nodes(Composer(SPACE, rae).leaves(PHRASE))
+    [[*words, ab, _, cde, root]] = Composer(SPACE, rae).nodes([PHRASE])
 
     def decode(parent):
         return np.tanh(parameters["decoder"][0][0] @ parent).reshape(2, 4)

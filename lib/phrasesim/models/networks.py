@@ -54,12 +54,8 @@ class RAE:
             p = np.tanh(p @ weights.T + bias)
         return p
 
-    def nodes(self, leaves: Leaves) -> Matrix:
-        """The words from left to right, then the nodes above them, children before parents."""
-        return self.forest([leaves])[0]
-
     def forest(self, phrases: Sequence[Leaves]) -> list[Matrix]:
-        """The `nodes` of many phrases. All parents of one height share a matrix product."""
+        """Each phrase's words and then its nodes, bottom up. One height is one matrix product."""
         heights: list[int] = []
         families: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
 
@@ -85,7 +81,7 @@ class RAE:
         return [nodes[start:end] for start, end in pairwise(starts)]
 
     def __call__(self, leaves: Leaves) -> Vector:
-        return self.nodes(leaves)[-1]
+        return self.forest([leaves])[0][-1]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
