@@ -14,7 +14,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from phrasesim.course import HOMEWORK, PLACEHOLDER
 from phrasesim.course.handouts import for_students, solutions
 from phrasesim.course.systems import Roster, senders_of
-from phrasesim.course.written import answers_in
+from phrasesim.course.written import MarkSheet, answers_in
 
 WORDS = next(iter(HOMEWORK))
 CASES = Path(__file__).with_name("cases") / "course"
@@ -219,6 +219,13 @@ def test_a_sheet_of_version_1_keeps_its_marks(run, tmp_path):
     _, printed, _ = run("grade", STORED / "homework-5c225b9", tmp_path, *options)
     assert [row["written"] for row in json.loads(printed)] == [1, 2, 3, 4]
     assert sheet.read_bytes() == (STORED / "answers-v1.csv").read_bytes()
+
+
+def test_a_row_of_totals_is_no_answer(tmp_path):
+    (tmp_path / "w.csv").write_text(
+        "homework,question,possible,marks,key\nhw1-words,A,3,2,w2-0123456789ab\nTotal,,3,2,\n"
+    )
+    assert MarkSheet(tmp_path / "w.csv").typed["marks"].tolist() == [2]
 
 
 def test_canvas_from_hand_ins_to_gradebook(grade, tmp_path):

@@ -157,11 +157,12 @@ class Roster:
         maxima = [stated, *self.table.texts("maximumgrade", "scale")]
         maxima += re.findall(r"Pts: ([\d.,]+)", name)
         most = to_number(stated := next(filter(None, maxima), str(out_of)))
-        if most != out_of and not (self.rescale and most > 0):
+        can_scale = 0 < most < float("inf")
+        if most != out_of and not (self.rescale and can_scale):
             raise InputError(
                 f"{self.table.path}: {name!r} is out of {stated}, but these marks are out of "
                 f"{out_of:g}. Written answers count only with --written; else change the "
-                f"assignment's maximum{', or pass --rescale' if most > 0 else ''}"
+                f"assignment's maximum{', or pass --rescale' if can_scale else ''}"
             )
         return name, most
 

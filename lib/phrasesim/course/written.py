@@ -65,9 +65,9 @@ class MarkSheet:
         table = read_table(path, is_header, "the columns key, possible and marks")
         keys, cells = (pd.Series(table.texts(name), table.cells.index) for name in ("key", "marks"))
         marks, most = to_numbers(cells), to_numbers(pd.Series(table.texts("possible"), keys.index))
-        code = pd.Series(table.texts("question"), keys.index).str.lower()
-        code = code.where(is_code := code.str.fullmatch(r"q\d+"), "")
-        is_answer = (keys != "") | most.notna() | is_code  # there may be a row of totals
+        question = pd.Series(table.texts("question"), keys.index).str.lower()
+        code = question.where(is_code := question.str.fullmatch(r"q\d+"), "")
+        is_answer = (keys != "") | (most.notna() & (question != "")) | is_code  # or else totals
         strange = is_answer & ~keys.str.fullmatch("w[12]-[0-9a-f]{12}")
         table.refuse(strange, lambda row: "the key is missing, changed, or from a newer phrasesim")
         table.refuse(is_code & marks.isna(), lambda row: f"{code[row]} needs a number under marks")
