@@ -261,6 +261,7 @@ def test_ipython_interprets_the_cells(cells):
 
 def test_the_note_names_the_students_statements_that_were_not_run(course, tmp_path):
     notebook = edited(course, WORDS, 'check("q4")', "%timeit cosine(x, y)\nprint(cosine(a, b))")
+    notebook.cells.append(new_code_cell('grader = checker("hw1-words", {"q1": "an older one"})'))
     cell = 1 + next(i for i, cell in enumerate(notebook.cells) if "timeit" in cell.source)
     nbformat.write(notebook, tmp_path / "mine.ipynb")
     assert grade(course, tmp_path, trust=True)["note"][0] == (

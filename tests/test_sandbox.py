@@ -193,6 +193,7 @@ def test_the_tests_and_the_marks_are_out_of_a_notebooks_reach(source, points):
         b"\x80\x04K\x07.",  # a pickle
         b'{"tuple": ["marks", 20]}',
         b'{"tuple": ["return", {"eval": "1"}]}',
+        b'{"tuple": ["return", {"numbers": ["0000000000000000", "O", [1]]}]}',
         b'{"tuple": ["call", {"yours": 0}, [], {"dict": []}]}',
         b"[" * 10**5,
     ],
@@ -224,7 +225,7 @@ def test_plain_data_cross_unchanged(value):
 
 
 def test_arrays_keep_their_shape_and_kind():
-    for array in (np.zeros((0, 3), int), np.eye(2) > 0, np.array([0.1, np.nan, -np.inf])):
+    for array in (np.zeros((0, 3), int), np.tri(2, 3).T > 0, np.array([0.1, np.nan, -np.inf])):
         np.testing.assert_array_equal(crossed(array), array, strict=True)
     assert type(crossed(np.float64(1))) is np.float64  # `a_list >= it` works, as in a notebook
     assert crossed([np.int64(3), range(2), (n for n in "ab")]) == [3, [0, 1], ["a", "b"]]

@@ -2,6 +2,7 @@
 
 import builtins
 import json
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Number
@@ -26,7 +27,12 @@ class Remote:
     number: int
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
-        return self.channel.exchange("call", self, arguments, keywords)
+        profiler = sys.getprofile()
+        sys.setprofile(None)  # `checks.call` watches a student's code, and would slow ours
+        try:
+            return self.channel.exchange("call", self, arguments, keywords)
+        finally:
+            sys.setprofile(profiler)
 
 
 class Channel:
@@ -77,8 +83,9 @@ class Channel:
             self.lent.append(value)
             return {"mine": len(self.lent) - 1}
         if hasattr(value, "__array__"):
-            kind, items = (array := np.asarray(value)).dtype.kind, array.ravel().tolist()
-            return {"array": [items if kind in _DTYPES else self._encode(items), kind, array.shape]}
+            if (kind := (array := np.asarray(value)).dtype.kind) in _DTYPES:  # quicker than digits
+                return {"numbers": [array.astype(_DTYPES[kind]).tobytes().hex(), kind, array.shape]}
+            return {"array": [self._encode(array.ravel().tolist()), array.shape]}
         if isinstance(value, Mapping):
             return {"dict": [self._encode(item) for item in value.items()]}
         if isinstance(value, Iterable):
@@ -95,7 +102,10 @@ class Channel:
                 return self.lent[content]
             case "mine":
                 return Remote(self, content)
+            case "numbers":
+                digits, kind, shape = content
+                return np.frombuffer(bytearray.fromhex(digits), _DTYPES[kind]).reshape(shape)[()]
             case "array":
-                items, kind, shape = content
-                return np.fromiter(items, _DTYPES.get(kind, object)).reshape(shape)[()]
+                items, shape = content
+                return np.fromiter(items, object).reshape(shape)
         return _COLLECTIONS[tag](content)

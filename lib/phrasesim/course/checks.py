@@ -5,12 +5,13 @@ import inspect
 import sys
 import zlib
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cache, partial
 from types import FrameType, SimpleNamespace
 from typing import Any
 
 import numpy as np
 
+import phrasesim
 from phrasesim.course import SOURCES
 from phrasesim.course.channel import Remote
 
@@ -115,6 +116,12 @@ def expect(got: Any, wanted: Any, hint: str = "") -> None:
     if not np.allclose(got, wanted, rtol=1e-5, atol=1e-6):
         shown = [np.array2string(array, precision=3, threshold=20) for array in (wanted, got)]
         raise AssertionError(f"{hint}\nExpected:\n{shown[0]}\nYours:\n{shown[1]}")
+
+
+@cache
+def shipped_space(name: str) -> "phrasesim.Space":
+    """Loaded once for a whole class."""
+    return phrasesim.load_space(name)
 
 
 def made_up_words(rng: np.random.Generator, count: int) -> list[str]:

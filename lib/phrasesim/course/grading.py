@@ -1,6 +1,7 @@
 """Marks a class's hand-ins side by side, and passes the marks on to sheets and pages."""
 
 import os
+import re
 import zipfile
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
@@ -22,6 +23,8 @@ from phrasesim.errors import InputError
 
 MOST_JOBS = 4
 COLUMNS = ["file", "homework", "points", "possible", "note", "student", "late", "latest"]
+#: Our own lines, which differ from one edition of a notebook to the next.
+_SETS_UP = re.compile(r"if not \(?find_spec\(|grader = checker\(")
 
 
 def grade(
@@ -70,7 +73,8 @@ def grade(
             return Marks([], [hand_in.fault])
         marks = mark(hand_in.code, tests[hand_in.homework], confined, timeout)
         ours = "\n".join(cell.source for cell in handouts[hand_in.homework])
-        marks.skipped = [(cell, line) for cell, line in marks.skipped if line not in ours]
+        theirs = [(cell, line) for cell, line in marks.skipped if line not in ours]
+        marks.skipped = [(cell, line) for cell, line in theirs if not _SETS_UP.match(line)]
         return marks
 
     with ThreadPool(jobs or min(os.cpu_count() or 1, MOST_JOBS)) as pool:

@@ -1,8 +1,7 @@
-from functools import cache
-
 from otter.test_files import test_case
 
-from phrasesim import Space, load_space, load_stimuli
+from phrasesim import load_stimuli
+from phrasesim.course.checks import shipped_space
 
 OK_FORMAT = False
 name = "q7"
@@ -11,16 +10,11 @@ RELATIONS = ({"on", "under"}, {"in front of", "behind"})
 WEIGHT = 0.5
 
 
-@cache
-def _space() -> Space:
-    return load_space("static")
-
-
 def _passing(my_slots: list[tuple[str, ...]]) -> list[bool]:
     """Whether each item passes, once they are all known to keep the rules."""
     assert isinstance(my_slots, list | tuple), "Run the cell that defines my_slots."
     assert len(my_slots) >= 6, "Write at least six items."
-    space, bases = _space(), load_stimuli().query("condition == 'base'")["phrase"]
+    space, bases = shipped_space("static"), load_stimuli().query("condition == 'base'")["phrase"]
     taken: list[set[str]] = []
     passing = []
     for slots in my_slots:
