@@ -41,7 +41,7 @@ def atomic(path: Path, made_with: Callable[[Path], object] | None = None) -> Ite
         if (target := output_path(path)).exists():
             shutil.copymode(target, scratch)
             if made_with and not _alike(target, scratch, made_with):
-                keep_beside(target)
+                _keep_beside(target)
         scratch.replace(target)
 
 
@@ -72,13 +72,12 @@ def check_writable(path: Path) -> None:
         scratch.touch()
 
 
-def keep_beside(path: Path) -> Path:
-    """Rename a file or folder that is in the way to NAME.old1.SUFFIX, or the next free number."""
+def _keep_beside(path: Path) -> None:
+    """Rename a file that is in the way to NAME.old1.SUFFIX, or the next free number."""
     names = (path.with_name(f"{path.stem}.old{number}{path.suffix}") for number in count(1))
     kept = path.rename(next(name for name in names if not os.path.lexists(name)))
     message = f"the {path.name} that was there differs from the new one, and is kept as {kept}"
     warnings.warn(message, PhrasesimWarning, stacklevel=2)
-    return kept
 
 
 def _alike(old: Path, new: Path, made_with: Callable[[Path], object]) -> bool:

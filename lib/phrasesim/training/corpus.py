@@ -4,11 +4,9 @@ import codecs
 import hashlib
 import io
 import logging
-import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import IO
 from xml.etree import ElementTree
@@ -19,7 +17,7 @@ from phrasesim.io.archives import corpus_archives, is_hidden, opened, peek
 from phrasesim.io.decoding import FIRST_BLOCK_BYTES, encoding_of, open_text
 from phrasesim.text.tokens import SENTENCE_END
 from phrasesim.training.markup import require_prose, without_tags
-from phrasesim.training.ownership import is_training_output
+from phrasesim.training.resume import is_training_output
 
 BLOCK_CHARACTERS = 1 << 20
 
@@ -135,10 +133,7 @@ def _passages(name: str, stream: IO[str]) -> Iterator[str]:
 
 def _line_ends_sentence(sample: str) -> bool:
     """True of WikiExtractor's output, and of text with under one full stop in 1,000 characters."""
-    if sample.startswith("<doc id="):
-        return True
-    enough = math.ceil(len(sample) / 1000)
-    return len(list(islice(re.finditer("[.?!]", sample), enough))) < enough
+    return sample.startswith("<doc id=") or sum(map(sample.count, ".?!")) < len(sample) / 1000
 
 
 def _last_break(text: str) -> int:

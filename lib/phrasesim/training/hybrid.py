@@ -89,14 +89,14 @@ def _examples(model: HybridModel) -> list[Record]:
     ]
 
 
-def fit_hybrid(path: Path, encoder: str = MINILM) -> None:
+def fit_hybrid(path: Path) -> None:
     pairs = training_pairs()
-    unfitted = HybridModel(ContextEncoder(encoder), dict.fromkeys(KINDS, 1.0))
+    unfitted = HybridModel(ContextEncoder(MINILM), dict.fromkeys(KINDS, 1.0))
     sizes = edit_sizes(unfitted, pairs)
     weights = dict(zip(KINDS, best_weights(sizes, pairs).round(3).tolist(), strict=True))
     made_by = unfitted.record
     record = {
-        "settings": {"encoder": encoder} | {key: made_by[key] for key in ("revision", "parser")},
+        "settings": {"encoder": MINILM} | {key: made_by[key] for key in ("revision", "parser")},
         "counts": pairs.groupby("subset").size().to_dict(),
         "weights": weights,
         "cross_validated_rho": cross_validated(sizes, pairs),

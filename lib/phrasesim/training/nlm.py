@@ -2,7 +2,6 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -67,43 +66,26 @@ def train_round(
     """
     remaining = 1 - done / settings.updates
     quotas = np.diff(np.minimum(done + ROUND * np.arange(threads + 1), settings.updates))
-    work = partial(_thread_round, text, parameters, settings, done, remaining)
+    embeddings = parameters["embeddings"]
+    rates = [np.float32(r * remaining) for r in (settings.embedding_rate, settings.network_rate)]
+
+    def work(thread: int, quota: int) -> tuple[Arrays, int, float]:
+        # Seeding by position makes a resumed run the same as an unbroken one.
+        rng = np.random.default_rng([settings.seed, done, thread])
+        ends = rng.integers(settings.window, len(text), ROUND)
+        noise = rng.integers(UNKNOWN, len(embeddings) - 1, ROUND)
+        ngrams = draw_ngrams(text, ends, noise, settings.window)[:quota]
+        network = {name: parameters[name].copy() for name in NETWORK}
+        loss = descend(ngrams, embeddings, *network.values(), *rates, settings.batch)
+        return network, len(ngrams), loss
+
     with ThreadPoolExecutor(threads) as pool:
         results = list(pool.map(work, range(threads), quotas))
     for name in NETWORK:
         parameters[name] = np.mean([network[name] for network, _, _ in results], axis=0)
     updates = sum(count for _, count, _ in results)
-    parameters["embeddings"] *= np.float32(1 - settings.weight_decay * remaining * updates)
+    embeddings *= np.float32(1 - settings.weight_decay * remaining * updates)
     return updates, sum(loss for _, _, loss in results)
-
-
-def _thread_round(
-    text: Vector,
-    parameters: Arrays,
-    settings: NlmSettings,
-    done: int,
-    remaining: float,
-    thread: int,
-    quota: int,
-) -> tuple[Arrays, int, float]:
-    # Seeding by position makes a resumed run the same as an unbroken one.
-    rng = np.random.default_rng([settings.seed, done, thread])
-    embeddings = parameters["embeddings"]
-    ends = rng.integers(settings.window, len(text), ROUND)
-    noise = rng.integers(UNKNOWN, len(embeddings) - 1, ROUND)
-    ngrams = draw_ngrams(text, ends, noise, settings.window)[:quota]
-    network = {name: parameters[name].copy() for name in NETWORK}
-    loss = descend(
-        ngrams,
-        embeddings,
-        network["hidden"],
-        network["bias"],
-        network["output"],
-        np.float32(settings.embedding_rate * remaining),
-        np.float32(settings.network_rate * remaining),
-        settings.batch,
-    )
-    return network, len(ngrams), loss
 
 
 def numbered_text(corpus: EncodedCorpus, words: list[str], window: int, folder: Path) -> Vector:

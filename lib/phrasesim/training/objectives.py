@@ -52,9 +52,8 @@ def _children_error(
 def plain(
     parameters: Parameters, table: Array, words: Array, children: Array, size: Array
 ) -> tuple[Array, Array]:
-    return _children_error(
-        parameters, rae_slots(parameters, table[words], children), children, size
-    )
+    slots = rae_slots(parameters, table[words], children)
+    return _children_error(parameters, slots, children, size)
 
 
 def unfolding(
@@ -91,9 +90,8 @@ def mvrnn_slots(parameters: Parameters, vectors: Array, words: Array, children: 
         P = parameters["matrix_weights"] @ jnp.vstack([X, Y])
         return state[0].at[len(words) + node].set(p), state[1].at[len(words) + node].set(P)
 
-    return jax.lax.fori_loop(0, len(children), encode, (_with_room(vectors), _with_room(matrices)))[
-        0
-    ]
+    start = _with_room(vectors), _with_room(matrices)
+    return jax.lax.fori_loop(0, len(children), encode, start)[0]
 
 
 def matrix_vector(

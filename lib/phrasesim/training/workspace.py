@@ -18,8 +18,8 @@ from phrasesim.errors import InputError, PhrasesimError
 from phrasesim.files import atomic
 from phrasesim.text.tokens import tokenize
 from phrasesim.training.corpus import Corpus
-from phrasesim.training.ownership import STAMP, checkpoint_files, read_stamp
 from phrasesim.training.parallel import Workers
+from phrasesim.training.resume import STAMP, checkpoint_files, read_stamp
 
 FORMAT_VERSION = 1
 FEWEST_WORDS = 100
