@@ -86,5 +86,5 @@ def accounts(task: Benchmark, scored: Scored, kept: Vector, subset: str) -> tupl
     others = "in incomplete items" if "item" in task.about else "unscored by another model"
     counts = {"unscored by the model": own, others: int(lost.sum()) - own}
     why = "; ".join(f"{n:,} {reason}" for reason, n in (counts | dict(task.unread)).items() if n)
-    unread_pairs = 0 if "item" in task.about else sum(task.unread.values())
+    unread_pairs = sum(task.unread.get(reason, 0) for reason in ("empty", "unrated"))
     return scored.coverage[subset], int(lost.sum()) + unread_pairs, why

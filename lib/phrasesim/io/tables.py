@@ -181,8 +181,9 @@ def find_tables(
             shapes = {_shape(row) for t in tables for row in t.cells[:TITLE_ROWS].to_numpy()}
             for sheet, own in found:
                 _refuse_unread_data(sheet, own, shapes)
-            if left_out is not None and not hidden:
-                left_out["hidden sheets"] += len(sheets) - len(found)
+            if left_out is not None:
+                left_out["hidden sheets"] += 0 if hidden else len(sheets) - len(found)
+                left_out["sheets with no table"] += sum(not own for _, own in found)
             return tables
         if any(own for _, own in found):
             raise InputError(f"{sheets[0].path} has a header but no rows")
