@@ -16,10 +16,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from PIL import Image
 from playwright.sync_api import expect
 
-from phrasesim.book import commit, markup
+from phrasesim.book import commit
 from phrasesim.book.build import build
 from phrasesim.book.execute import BuildError, run_notebook, run_notebooks
-from phrasesim.book.pages import Converter
 from phrasesim.book.refresh import refresh
 from phrasesim.errors import InputError
 
@@ -310,16 +309,6 @@ def test_a_reader_switches_a_figure_by_touch_or_keyboard_and_prints_the_default(
         page.emulate_media(media="screen")
         page.get_by_role("button", name="Back to the caption").tap()
         assert shows("pair at 0.0")
-
-
-def test_a_figure_with_a_slider_cannot_be_shown_on_another_page(tmp_path):
-    caption = new_markdown_cell('<a id="fig-a"></a>**Figure.** Nothing.')
-    chapter = run_notebook(write(tmp_path / "a.ipynb", SWITCH, caption), tmp_path, True).notebook
-    article = markup.as_page("![Axes](../figures/fig-a.svg)\n\n**Figure.** Again.")
-    pages = {"chapters/a.ipynb": chapter, "chapters/b.md": article}
-    index = markup.Index(pages)
-    Converter(index, pages, tmp_path).convert("chapters/b.md", article)
-    assert "shows a slider's setting" in index.faults[0][1]
 
 
 def test_a_refreshed_solution_is_folded_and_stays_so_when_it_is_run(book, tmp_path):

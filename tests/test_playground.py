@@ -133,7 +133,7 @@ def test_people_are_the_items_own_or_said_to_be_an_average(page, cohorts):
 def test_a_phrase_that_cannot_be_scored_gets_its_reason_and_no_ranks(page):
     for phrase, reason in {
         "a frumious cat on a red bandersnatch": "“frumious” or “bandersnatch”",
-        "a red café on a big constructor": "“café”",
+        "a red cafè on a big valueof": "“cafè” or “valueof”",
         "a cat on a mat": "add an adjective before “cat”",
         "the cat is on the red mat": "drop the verb “is” and add an adjective before “cat”",
         "the cat sleeping on the red mat": "drop the verb “sleeping” and add an adjective",

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from html import unescape
 from pathlib import Path
 from urllib.parse import quote, urlparse
 from urllib.request import url2pathname
@@ -58,7 +59,6 @@ SERIOUS = """axe.run('article', {resultTypes: ['violations'], preload: false}).t
   report.violations.filter(fault => ['serious', 'critical'].includes(fault.impact))
     .map(fault => [fault.id, fault.nodes.length, fault.nodes[0].html.slice(0, 100)]))"""
 AXE = Path(sys.prefix, "node_modules/axe-core/axe.min.js")
-CITED = "article span[id^=id]:has(> a[href*='references.html#'])"
 NOT_RUN = "This chapter was not rerun"
 
 
@@ -219,12 +219,21 @@ def test_the_article_prints_on_six_pages_and_stands_alone(site, page, tmp_path):
     assert 2 <= len(sheets) <= 6
     assert all(part in sheets[0] for part in ("Abstract", "By ", "Version", "CC-BY-4.0"))
     references = "".join(sheets).rpartition("References")[2]
-    cited = re.findall(r"(\w+)[^(]*\((\d{4})\)", " ".join(page.locator(CITED).all_inner_texts()))
+    citations = " ".join(page.locator("article .bibtex-citation").all_inner_texts())
+    cited = re.findall(r"(\w+).*?(\d{4})", citations)
     assert len(cited) >= 5
     assert all(re.search(rf"{name}[^(]*\({year}\)", references) for name, year in cited)
     assert 3 <= page.locator("article figure.plot").count() <= 4
     for key in ("phrasesim", "gershman2015", "blacoe2012"):
         assert f"{{{key}," in "".join(sheets[-2:])
+
+
+def test_no_page_borrows_a_figure_that_marks_where_its_slider_stands(site):
+    html = unescape("".join(path.read_text("utf-8") for path in site.glob("chapters/*.html")))
+    unswitched = re.findall(r'<figure class="plot" id="[\w-]+">\n.*?figures/([\w-]+)\.svg', html)
+    assert len(unswitched) > 20
+    with_sliders = re.findall(r'id="([\w-]+)" data-switch=.*"slides": true', html)
+    assert not set(unswitched) & set(with_sliders)
 
 
 def test_a_chapter_is_not_rerun_only_for_want_of_data_and_then_says_so(site):
@@ -270,7 +279,7 @@ def test_search_gives_a_term_its_own_meaning_and_quotes_no_code_or_solution(site
         expect(found).to_contain_text(f"{term}: {meaning.split()[0]}")
     quotable = squeezed(page.evaluate("Object.values(PARAGRAPHS['chapters/01-ranking']).join()"))
     page.goto((site / "chapters/01-ranking.html").as_uri())
-    assert squeezed(page.locator(".question").inner_text()) in quotable
+    assert squeezed(page.locator(".goals p").first.inner_text()) in quotable
     secrets = page.locator(".cell_input pre, details.solution > p").all_text_contents()
     assert len(secrets) > 10
     assert not [text for text in secrets if len(text) > 40 and squeezed(text)[:40] in quotable]

@@ -75,7 +75,7 @@ def test_every_slide_has_notes_and_the_room_is_asked_about_every_ten_minutes(dec
     [
         ('figure("fig-lost")', "no chapter has the figure fig-lost"),
         ('value("01-ranking:lost")', "no page.note gives the value 01-ranking:lost"),
-        ('verdict("G1", "G99")', "the scorecard has no claim G99"),
+        ('verdict("G99")', "the scorecard has no claim G99"),
         ('figrue("fig-lost")', "'figrue' is undefined"),
     ],
 )
@@ -146,7 +146,7 @@ def at_the_survey(browser, site, address):
 
     page = browser.new_page(viewport={"width": 1280, "height": 720})
     page.route(re.compile("^http"), serve)
-    page.goto(f"{address}/slides/index.html#/0/1")
+    page.goto(f"{address}/slides/index.html#/1")
     page.wait_for_selector(".reveal.ready")
     return page
 

@@ -4,7 +4,6 @@ import base64
 import io
 import json
 import re
-from collections.abc import Iterator
 from html import escape
 from itertools import pairwise
 from pathlib import Path
@@ -61,14 +60,6 @@ def export(notebook: NotebookNode, folder: Path) -> None:
         alt, switch = cell.metadata.get("alt", ""), _write_switch(cell, folder / name)
         figure = as_html(name, name, alt, match["caption"], size, switch)
         following.source = figure + following.source[match.end() :]
-
-
-def with_sliders(notebook: NotebookNode) -> Iterator[str]:
-    """The names of the figures that mark where a slider stands, and make no sense without it."""
-    for cell, following in pairwise(notebook.cells):
-        switches = (markup.told(output).get("switch", {}) for output in cell.get("outputs", []))
-        if any(control["slides"] for switch in switches for control in switch.get("controls", [])):
-            yield from re.findall(f"^{markup.ANCHOR}", following.source)
 
 
 def _write_switch(cell: NotebookNode, folder: Path) -> str:

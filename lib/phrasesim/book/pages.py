@@ -32,7 +32,6 @@ class Converter:
         self.index, self.site = index, site
         glossary = pages.get(backmatter.GLOSSARY)
         self.terms = backmatter.terms(glossary.cells[0].source) if glossary else {}
-        self.sliders = {name for page in pages.values() for name in figures.with_sliders(page)}
 
     def convert(self, name: str, page: NotebookNode) -> NotebookNode:
         page = copy.deepcopy(page)
@@ -66,9 +65,6 @@ class Converter:
     def _figure(self, name: str, match: Match) -> str:
         if match["file"] not in self.index.labels:
             self.index.faults.append((name, f"no chapter has the figure {match['file']}"))
-        if match["file"] in self.sliders:
-            fault = f"{match['file']} shows a slider's setting: draw a plain copy in a remove-cell"
-            self.index.faults.append((name, fault))
         return figures.as_html(match["file"], match["label"], match["alt"], match["caption"])
 
     def _link(self, name: str, link: Match) -> str:

@@ -75,15 +75,13 @@ class Book:
             raise SlideError(f"no page.note gives the value {name}")
         return self.index.values[chapter][key]
 
-    def verdict(self, *claims: str) -> str:
+    def verdict(self, claim: str) -> str:
         file = self.site / "results" / "scorecard.csv"
-        if not file.exists():
-            raise SlideError("no chapter saves the scorecard")
-        rows = pd.read_csv(file, keep_default_na=False, na_values=[""], index_col=False)
-        if unknown := set(claims) - set(rows["id"]):
-            raise SlideError(f"the scorecard has no claim {min(unknown)}")
-        judged = rows[rows["id"].isin(claims)].itertuples()
-        return "".join(_VERDICT.format(cards.brief(row), escape(row.why)) for row in judged)
+        if file.exists():
+            for row in pd.read_csv(file, keep_default_na=False).itertuples():
+                if row.id == claim:
+                    return _VERDICT.format(cards.brief(row), escape(str(row.why)))
+        raise SlideError(f"the scorecard has no claim {claim}")
 
     def survey(self, task: str, who: str = "") -> str:
         """A survey's address in large type, with a QR code if the site's address is known."""
