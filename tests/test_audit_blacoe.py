@@ -10,7 +10,7 @@ from phrasesim import Composer
 from phrasesim.datasets import published
 from phrasesim.experiments import classifier, paraphrase, phrase_similarity
 from phrasesim.replication import blacoe, claims, engine
-from phrasesim.replication.blacoe import paraphrases, phrases
+from phrasesim.replication.blacoe import paraphrases, phrase_runs
 from phrasesim.replication.blacoe.leads import Lead, every, some
 from phrasesim.replication.blacoe.variants import NINE
 from phrasesim.replication.materials import Materials
@@ -28,10 +28,7 @@ def shipped():
 
 def answers(id, tables):
     claim, measure = claims.declared()[id], blacoe.MEASURES[id]
-    readings, control = engine.readings_of(claim, measure, tables), None
-    if "control" in claim:
-        control = engine.read(claim, measure, tables, readings[0].choices | claim["control"])
-    return engine.result_of(readings)[0], engine.evidence_of(claim, readings, control)[0]
+    return engine.answers(claim, engine.readings_of(claim, measure, [tables]))
 
 
 def with_gaps(scores, noise):
@@ -159,16 +156,60 @@ def test_a_claim_about_paraphrases_can_pass_and_fail(shipped, id, change, blind,
     ("id", "name", "change"),
     [
         ("B1", "nlm_clusters", {"p": 0.5}),
-        ("B2", "dm_contexts", {"coword": "zork-v"}),
         ("B7", "paraphrase_corpus", dict.fromkeys(["train", "test", "f1", "accuracy"], 1)),
         ("B11", "chi_square_kinds", {"most": 5.0}),
-        ("B12", "pooling_lifts", {"gain": -2.0, "gain_low": -3.0, "gain_high": -1.0}),
         ("B14", "nlm_grid", {"wordsim353": [0.3, 0.1, 0.1, 0.1, 0.1]}),
     ],
 )
 def test_each_other_claim_can_fail(shipped, id, name, change):
     assert answers(id, shipped)[0].startswith("same")
     assert answers(id, shipped | {name: shipped[name].assign(**change)}) == ("different", "against")
+
+
+def test_only_the_commonest_contexts_of_all_count_for_table_2():
+    paper = published.table2()
+    others = paper.assign(link="zork")
+    assert answers("B2", {"dm_contexts": pd.concat([paper, others])}) == ("same", "supported")
+    assert answers("B2", {"dm_contexts": pd.concat([others, paper])}) == ("different", "against")
+
+
+@pytest.mark.parametrize(
+    ("tested", "overall", "expected"),
+    [
+        (2.6, 2.0, ("same", "supported")),
+        (2.6, 0.5, ("same", "too noisy")),
+        (-2, -2, ("different", "against")),
+    ],
+)
+def test_poolings_result_is_judged_on_the_test_pairs_and_its_evidence_on_all(
+    shipped, tested, overall, expected
+):
+    gains = shipped["pooling_gains"]
+    gain = np.where(gains["pairs"] == "all", overall, 9.0)
+    tables = {
+        "pooling_lifts": shipped["pooling_lifts"].assign(gain=tested),
+        "pooling_gains": gains.assign(gain=gain, gain_low=gain - 1, gain_high=gain + 1),
+    }
+    assert answers("B12", tables) == expected
+
+
+@pytest.mark.parametrize("id", ["B3", "B4", "B5", "B6", "B9", "B13", "B15", "B16", "B17", "B18"])
+def test_a_claim_that_lacks_one_of_its_cells_is_untested(shipped, id):
+    names = ("phrase_variants", "paraphrase_variants")
+    tables = shipped | {name: shipped[name].query("variant != 'nlm.rae'") for name in names}
+    assert answers(id, tables) == ("untested", "untested")
+
+
+def test_every_trained_cell_has_its_independent_runs(shipped):
+    runs = shipped["training_runs"].query("task == 'phrases'").groupby(["model", "subset"])["value"]
+    for model in ("sds.rae", "dm.rae", "nlm.rae", "nlm.rae.unfolding", "nlm.rae.hidden"):
+        assert runs.nunique()[model].tolist() == [5, 5, 5]
+    for model in ("nlm.sum", "nlm.product", "nlm-100.concatenation"):
+        assert runs.nunique()[model].tolist() == [3, 3, 3]
+    first = shipped["training_runs"].query("run == 0").set_index(["model", "subset"])["value"]
+    shown = shipped["phrase_similarity"].query("space == 'nlm' or composition == 'rae'")
+    for row in shown.itertuples():
+        assert first[f"{row.space}.{row.composition}", row.phrase_type] == pytest.approx(row.rho)
 
 
 def test_the_thesis_needs_shallow_models_to_keep_up_and_fit_to_beat_size(shipped):
@@ -200,10 +241,11 @@ def test_nothing_comes_out_without_the_core(ratings, msrpc, monkeypatch, random_
 
     materials = Materials()
     monkeypatch.setattr(materials, "space", lambda role: random_space)
-    monkeypatch.setattr(materials, "memory", lambda: None)
+    for name in ("counts", "memory", "composer"):
+        monkeypatch.setattr(materials, name, lambda *_: None)
     monkeypatch.setattr(phrase_similarity, "score_ratings", gone)
     monkeypatch.setattr(Composer, "__call__", gone)
     with pytest.raises(NotImplementedError):
-        phrases.tables(materials, {})
+        phrase_runs.runs(materials, ratings)
     with pytest.raises(NotImplementedError):
-        paraphrases.tables(materials, {}, paraphrase.prepare(msrpc.iloc[::20]))
+        paraphrases.tables(materials, paraphrase.prepare(msrpc.iloc[::20]))

@@ -1,6 +1,7 @@
 """The audit of Gershman & Tenenbaum: each rule can pass and fail, and all of it uses the core."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from phrasesim.experiments import bilinear, predictions, ranking
 from phrasesim.io.experiment2 import PLANNED_PEOPLE
 from phrasesim.replication import claims
 from phrasesim.replication.gershman import MEASURES, distance, further, people, regression
-from phrasesim.replication.gershman.lineups import CONTROLS, Setup, lineups
+from phrasesim.replication.gershman.lineups import Setup, lineups
 from phrasesim.replication.materials import Materials
 from phrasesim.report import results
 
@@ -37,7 +38,7 @@ class Unnamed(Materials):
 
 
 def row_of(id, tables):
-    return claims.judge({id: MEASURES[id]}, tables, Unnamed())[0].iloc[0]
+    return claims.judge({id: MEASURES[id]}, [tables], Unnamed())[0].iloc[0]
 
 
 def answers(id, tables):
@@ -209,7 +210,7 @@ def test_a_real_cohort_read_as_experiment_2(cohorts):
 @pytest.mark.parametrize(
     ("module", "name", "tables"),
     [
-        (predictions, "predicted_ranks", distance.tables),
+        (predictions, "predicted_ranks", partial(distance.tables, ratings=load_ratings())),
         (bilinear, "cross_validate", regression.tables),
         (bilinear, "held_out_weights", regression.tables),
     ],
@@ -222,7 +223,7 @@ def test_nothing_comes_out_without_the_core(
 
     monkeypatch.setattr(module, name, broken)
     with pytest.raises(RuntimeError, match=name):
-        tables(shipped_lineups, cohorts, load_ratings())
+        tables(shipped_lineups, cohorts)
 
 
 def test_a_setups_encoder_is_the_plain_model_under_its_tree(shipped_lineups, stimuli):
@@ -238,23 +239,13 @@ def test_a_setups_encoder_is_the_plain_model_under_its_tree(shipped_lineups, sti
     assert not found["standard"].equals(expected)
 
 
-def test_random_vectors_of_another_size_with_missing_words(tmp_path, stimuli, cohorts, monkeypatch):
-    words = sorted(set(" ".join(stimuli["phrase"]).split()) - {"headphones", "rusty", "an"})
-    vectors = pd.DataFrame(np.random.default_rng(0).normal(size=(len(words), 17)), words)
-    vectors.to_csv(path := tmp_path / "random.txt", sep=" ", header=False)
-    materials = Materials({"nlm-100": path})
-    models = lineups(materials)
-    models = {setup: models[setup] for setup in (Setup(), CONTROLS)}
-    assert list(models[Setup()]) == ["sum", "syntactic_sum", "product", "syntactic_product"]
-    notes = " ".join(materials.notes)
-    assert all(word in notes for word in ("headphones", "mvrnn", "rae-nlm-unfolding", "hidden"))
-
-    monkeypatch.setattr(regression, "COSTLY_RESAMPLES", 10)
-    first = {"2015": cohorts["2015"]}
-    found = distance.tables(models, first, load_ratings())
-    found |= regression.tables(models, first, load_ratings())
-    assert row_of("G3", found)["ours"].startswith("Of 4 models, none")
-    assert answers("G7", found) == ("same", "uninformative")
+def test_each_further_run_has_networks_of_its_own_on_its_own_embeddings(shipped_lineups, stimuli):
+    phrases = list(stimuli["phrase"][:5])
+    for model, distinct in {"sum": 3, "rae": 5, "mvrnn": 5}.items():
+        vectors = [shipped_lineups[Setup(run=run)][model](phrases) for run in range(5)]
+        assert len({matrix.tobytes() for matrix in vectors}) == distinct
+    plain = Composer(load_space("runs/nlm-100-1"), load_network("runs/mvrnn-4"))
+    assert shipped_lineups[Setup(run=4)]["mvrnn"](phrases) == pytest.approx(plain(phrases))
 
 
 @pytest.mark.parametrize(
@@ -290,10 +281,11 @@ def test_the_weights_of_a_nested_regression_give_its_predictions(
     rankings, encode = cohorts["2015"].query("item <= 8"), Composer(random_space, "syntactic_sum")
     learn = learner(*bilinear.pair_vectors(encode, stimuli.query("item <= 8")))
     table = ranking.mean_ranks(rankings)
-    plain = further.nested_cross_validate(learn, rankings)
-    assert further.nested_weights(learn, table) @ np.ravel(table) == pytest.approx(
-        np.ravel(plain), abs=1e-6
-    )
+    targets, plain = np.ravel(table), np.empty(table.size)
+    for train, test, setting in further.tuned_folds(learn, table):
+        mean = targets[train].mean()
+        plain[test] = mean + learn(train, targets[train] - mean, test)[setting]
+    assert further.nested_weights(learn, table) @ targets == pytest.approx(plain, abs=1e-6)
 
 
 def test_pooling_keeps_people_apart(cohorts):

@@ -103,7 +103,7 @@ def test_chapters_1_to_8_load_a_thin_library_and_nothing_of_the_audit(
     )
     print(lines.total(), "lines:", lines.most_common())
     assert not [file for file in lines if "replication" in file]
-    assert lines.total() <= 6000
+    assert lines.total() <= 5500
 
 
 def test_every_results_file_is_described_and_saved_by_one_notebook(root):
@@ -145,8 +145,9 @@ def test_the_site_offers_its_results(site, root):
         "ranking_models": "model space distance method cohort M P A N r low high",
         "phrase_similarity": "space composition dim phrase_type rho low high rho_items paper",
         "paraphrase": "space composition features accuracy f1 paper_accuracy paper_f1",
-        "scorecard": "id claim paper ours verdict substituted control readings readings_held",
+        "scorecard": "id claim paper ours result evidence substituted control readings readings_held",
         "specifications": "id choices value holds",
+        "training_runs": "model run task subset value",
     }
     for name, wanted in columns.items():
         assert set(wanted.split()) <= set(pd.read_csv(site / "results" / f"{name}.csv"))

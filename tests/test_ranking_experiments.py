@@ -185,9 +185,12 @@ def test_an_items_own_ranks_cannot_reach_its_prediction(random_space, stimuli, c
     flipped = rankings.assign(
         rank=rankings["rank"].mask(rankings["item"] == 3, 5 - rankings["rank"])
     )
-    before, after = (learners.nested_cross_validate(learn, r) for r in (rankings, flipped))
-    assert before.loc[3].tolist() == after.loc[3].tolist()
-    assert before.loc[4].tolist() != after.loc[4].tolist()
+    before, after = (
+        (learners.nested_weights(learn, table) @ np.ravel(table)).reshape(table.shape)
+        for table in map(ranking.mean_ranks, (rankings, flipped))
+    )
+    assert before[2].tolist() == after[2].tolist()  # the third item
+    assert before[3].tolist() != after[3].tolist()
 
 
 @pytest.mark.parametrize(

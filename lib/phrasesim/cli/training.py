@@ -20,6 +20,7 @@ def _train(args: argparse.Namespace) -> None:
     from phrasesim.training.workspace import Workspace
 
     require("numba", "train")
+    require("pyarrow", "train")
     from phrasesim.training.recipes import Recipes
 
     corpus, workers = Corpus(args.corpus, args.encoding), Workers(args.workers, args.scheduler)

@@ -76,10 +76,12 @@ def paper_stimuli() -> pd.DataFrame:
 
 def phrase_pairs(stimuli: pd.DataFrame) -> pd.DataFrame:
     """Each variant beside its base, item by item: item, condition, base, variant."""
-    is_base = stimuli["condition"] == BASE
-    bases = stimuli[is_base][["item", "phrase"]].rename(columns={"phrase": "base"})
-    pairs = bases.merge(stimuli[~is_base].rename(columns={"phrase": "variant"}), on="item")
-    return pairs[["item", "condition", "base", "variant"]]
+    rows = list(zip(*(stimuli[c].tolist() for c in ("item", "condition", "phrase")), strict=True))
+    bases = {item: phrase for item, condition, phrase in rows if condition == BASE}
+    pairs = [(i, code, bases[i], text) for i, code, text in rows if code != BASE and i in bases]
+    place = {item: number for number, item in enumerate(bases)}
+    pairs.sort(key=lambda pair: place[pair[0]])
+    return pd.DataFrame(pairs, columns=["item", "condition", "base", "variant"])
 
 
 def in_order(conditions: Iterable[str]) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from phrasesim.models.composer import Composer
-from phrasesim.models.networks import MVRNN, RAE, read_network
+from phrasesim.models.networks import read_network
 from phrasesim.spaces import Space
 
 PARAMETER_FREE = ("sum", "syntactic_sum", "product", "syntactic_product")
@@ -23,11 +23,4 @@ def six_models(space: Space, scale_on: Iterable[str] | None = None) -> dict[str,
     return parameter_free(space, scale_on=scale_on) | {
         "rae": Composer(space, read_network("rae-nlm-unfolding")),
         "mvrnn": Composer(space, read_network("mvrnn")),
-    }
-
-
-def untrained_networks(space: Space, seed: int = 0) -> dict[str, Composer]:
-    return {
-        "rae": Composer(space, RAE.untrained(space.dim, seed)),
-        "mvrnn": Composer(space, MVRNN.untrained(list(space.keys), space.dim, seed=seed)),
     }

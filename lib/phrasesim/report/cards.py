@@ -8,7 +8,6 @@ import pandas as pd
 
 from phrasesim.report import results
 
-PAPERS = {"G": "gershman", "B": "blacoe"}
 #: A symbol for each answer, so that none is told by its colour alone.
 SYMBOLS = {
     **dict.fromkeys(("same", "supported"), "✓"),
@@ -18,29 +17,32 @@ SYMBOLS = {
     "uninformative": "≡",
     "untested": "–",
 }
+DETAILS = {
+    "The paper": "paper",
+    "Here": "ours",
+    "Control": "control",
+    "Training": "training",
+    "Materials": "substituted",
+}
 
 
-def of_claims(claims: Sequence[str], shipped: bool = False) -> tuple[str, str]:
+def of_claims(claims: Sequence[str]) -> tuple[str, str]:
     """These claims' cards, as HTML and as text, from the audits' results."""
-    load = results.shipped if shipped else results.load
-    papers = dict.fromkeys(PAPERS[claim[0]] for claim in claims)
-    table = pd.concat(load(f"claims_{paper}") for paper in papers)
+    papers = dict.fromkeys(results.PAPERS[claim[0]] for claim in claims)
+    table = pd.concat(results.load(f"claims_{paper}") for paper in papers)
     rows = table.set_index("id").loc[list(claims)].reset_index()
-    remark = "These cards describe the shipped run. `phrasesim replicate` judges others." * shipped
-    return to_html(rows) + remark, f"{to_text(rows)}\n{remark}".strip()
+    return to_html(rows), to_text(rows)
 
 
 def _rows(table: pd.DataFrame) -> list[Any]:
     """Single cells, such as B3.1, are shown in tables and have no card."""
-    if "result" not in table:  # a table that an older notebook made has one word for both
-        table = table.assign(result=table["verdict"], evidence="", why="")
     return [row for row in table.astype(object).fillna("").itertuples() if "." not in row.id]
 
 
 def _answer(question: str, answer: str) -> str:
     symbol = f'<span aria-hidden="true">{SYMBOLS.get(answer, "")}</span>'
     kind, answer = escape(answer.replace(" ", "-")), escape(answer)
-    return f'<span class="answer {kind}">{question}: {symbol} <b>{answer}</b></span>' * bool(answer)
+    return f'<span class="answer {kind}">{question}: {symbol} <b>{answer}</b></span>'
 
 
 def brief(row: Any) -> str:
@@ -50,10 +52,9 @@ def brief(row: Any) -> str:
 
 
 def _card(row: Any, anchored: bool) -> str:
-    facts = {"The paper": "paper", "Here": "ours", "Control": "control", "Materials": "substituted"}
     details = "".join(
         f"<li><i>{name}:</i> {escape(text)}</li>"
-        for name, column in facts.items()
+        for name, column in DETAILS.items()
         if (text := str(getattr(row, column, ""))) not in ("", "nothing")
     )
     anchor = f'<a id="claim-{escape(row.id.lower())}"></a>' if anchored else ""

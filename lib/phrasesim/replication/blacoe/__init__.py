@@ -4,21 +4,19 @@ import logging
 
 import pandas as pd
 
-from phrasesim.datasets.benchmarks import load_paraphrases
+from phrasesim.datasets.benchmarks import load_paraphrases, load_phrase_ratings
 from phrasesim.experiments import paraphrase
-from phrasesim.io.models import load_network
-from phrasesim.models import Composer
 from phrasesim.replication.blacoe import (
     designs,
     paraphrase_claims,
     paraphrases,
     phrase_claims,
-    phrases,
+    phrase_runs,
     spaces,
 )
-from phrasesim.replication.blacoe.variants import SPACES, Model
+from phrasesim.replication.blacoe.phrases import words_of
 from phrasesim.replication.engine import Measure
-from phrasesim.replication.materials import Materials
+from phrasesim.replication.materials import SPACES, Materials
 
 log = logging.getLogger(__name__)
 
@@ -44,29 +42,26 @@ MEASURES: dict[str, Measure] = {
 }
 
 
-def _networks(materials: Materials) -> dict[Model, Composer]:
-    """Those autoencoders that the materials allow, each on its own vectors."""
-    found: dict[Model, Composer | None] = {
-        (space, "rae"): materials.composer(f"rae-{space}") for space in SPACES
-    }
-    found["nlm", "rae", "unfolding"] = materials.composer("rae-nlm-unfolding")
-    if materials.allows("the RAE with an extra hidden layer", "nlm-100", "rae-nlm"):
-        hidden = load_network("rae-nlm-hidden")
-        found["nlm", "rae", "hidden"] = Composer(materials.space("nlm-100"), hidden)
-    return {model: composer for model, composer in found.items() if composer}
-
-
-def tables(materials: Materials) -> dict[str, pd.DataFrame]:
-    networks, shown = _networks(materials), {}
-    log.info("word spaces")
-    found = spaces.tables(materials)
-    log.info("phrases")
-    found |= phrases.tables(materials, networks)
-    task = paraphrase.prepare(load_paraphrases())
-    found |= paraphrases.tables(materials, networks, task)
-    if unfolding := networks.get(("nlm", "rae", "unfolding")):
+def _paraphrase_tables(materials: Materials) -> dict[str, pd.DataFrame]:
+    task, shown = paraphrase.prepare(load_paraphrases()), {}
+    found = {"paraphrase_corpus": paraphrases.corpus(task)}
+    if not materials.covers("paraphrase", task.first + task.second, *SPACES):
+        return found
+    found |= paraphrases.tables(materials, task)
+    if unfolding := materials.composer("rae-nlm-unfolding"):
         log.info("dynamic pooling")
         found |= designs.tables(unfolding, task)
         chosen = found["pooling"].set_index("role")["design"]["chosen"]
         shown = {chosen: "Dynamic pooling", designs.SOCHER: "Dynamic pooling, 15 × 15"}
     return found | {"table6": designs.table6(found, shown)}
+
+
+def runs(materials: Materials) -> list[dict[str, pd.DataFrame]]:
+    """The tables of each training run. Only those of the phrase task differ between runs."""
+    log.info("word spaces")
+    found, ratings = spaces.tables(materials), load_phrase_ratings()
+    log.info("phrases")
+    is_covered = materials.covers("phrases", words_of(ratings), *SPACES)
+    first, *further = phrase_runs.runs(materials, ratings) if is_covered else [{}]
+    found |= {**first, **_paraphrase_tables(materials)}
+    return [found, *({**found, **changed} for changed in further)]

@@ -1,8 +1,11 @@
 """Dynamic pooling: Socher's design, six others, and a control with nothing trained."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
+import numpy as np
 import pandas as pd
+from sklearn.model_selection import StratifiedKFold
 
 from phrasesim.arrays import Matrix, Vector
 from phrasesim.datasets import published
@@ -12,6 +15,7 @@ from phrasesim.experiments.pooling import BothWays
 from phrasesim.models import RAE, Composer
 from phrasesim.report.labels import label
 
+FOLDS = 5
 SOCHER, UNPOOLED = "15 × 15 grid + extras", "top nodes + extras"
 EXTRAS, MIX = "extras alone", "5 × 5 grid + best matches + extras"
 
@@ -39,6 +43,35 @@ def lift(vectors: str, scaling: str, truth: Vector, pooled: Vector, without: Vec
         | {"accuracy": classifier.accuracy(truth, pooled)}
         | classifier.gain_over(truth, pooled, without)
     )
+
+
+def _held_out(parts: list[BothWays], task: SentencePairs) -> dict[str, Vector]:
+    """A design's answers for each set of pairs, from classifiers that did not train on them."""
+    [c] = pooling.tune({"design": parts}, task)["c"]
+    train = task.rows["train"]
+    crossed = np.empty(len(train), int)
+    for seen, held in StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(
+        train, task.labels[train]
+    ):
+        fold = replace(task, rows={"train": train[seen], "test": train[held]})
+        crossed[held] = pooling.predict(parts, fold, "train", "test", c)
+    tested = pooling.predict(parts, task, "train", "test", c)
+    return {
+        "test": tested,
+        "training, cross-validated": crossed,
+        "development": pooling.predict(parts, task, "fit", "dev", c),
+        "all": np.concatenate([crossed, tested]),
+    }
+
+
+def _gains(
+    vectors: str, scaling: str, task: SentencePairs, pooled: dict, without: dict
+) -> Iterator[dict]:
+    """Rows of `pooling_gains`, from the `_held_out` answers with and without pooling."""
+    train, test, dev = (task.rows[name] for name in ("train", "test", "dev"))
+    for pairs, rows in zip(pooled, (test, train, dev, np.concatenate([train, test])), strict=True):
+        gain = classifier.gain_over(task.labels[rows], pooled[pairs], without[pairs])
+        yield {"vectors": vectors, "scaling": scaling, "pairs": pairs, "n": len(rows)} | gain
 
 
 def table6(tables: Mapping[str, pd.DataFrame], shown: Mapping[str, str]) -> pd.DataFrame:
@@ -70,18 +103,20 @@ def tables(network: Composer, task: SentencePairs) -> dict[str, pd.DataFrame]:
     table["role"] = table["design"].map({chosen: "chosen", UNPOOLED: "without"}).fillna("check")
 
     together = [pooling.pooled(matrices, each=False), extras]
-    matrices = pooling.all_node_distances(space.randomized(), RAE.untrained(space.dim), task)
-    designs = _designs(matrices, extras)
-    blind = {d: pooling.tune_and_predict(designs[d], task) for d in (MIX, SOCHER, UNPOOLED)}
-    lifts = [
-        lift("trained", "each grid", truth, guesses[SOCHER], without),
-        lift("trained", "all grids", truth, pooling.tune_and_predict(together, task), without),
-        lift("random", "each grid", truth, blind[SOCHER], blind[UNPOOLED]),
-    ]
-    control = pd.DataFrame(
-        {"design": design}
-        | classifier.scores(truth, blind[design])
-        | classifier.gain_over(truth, guesses[design], blind[design])
-        for design in (MIX, SOCHER)
-    )
-    return {"pooling": table, "pooling_lifts": pd.DataFrame(lifts), "pooling_control": control}
+    random = pooling.all_node_distances(space.randomized(), RAE.untrained(space.dim), task)
+    pooled, unpooled = _held_out(designs[SOCHER], task), _held_out(designs[UNPOOLED], task)
+    contests = {
+        ("trained", "each grid"): (pooled, unpooled),
+        ("trained", "all grids"): (_held_out(together, task), unpooled),
+        ("random", "each grid"): (
+            _held_out([pooling.pooled(random, 15), extras], task),
+            _held_out([pooling.top_nodes(random), extras], task),
+        ),
+    }
+    lifts = [lift(*key, truth, a["test"], b["test"]) for key, (a, b) in contests.items()]
+    gains = [row for key, two in contests.items() for row in _gains(*key, task, *two)]
+    return {
+        "pooling": table,
+        "pooling_lifts": pd.DataFrame(lifts),
+        "pooling_gains": pd.DataFrame(gains),
+    }

@@ -1,13 +1,13 @@
 """The saved scores as the measures read them, and how several comparisons make one answer."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Any, Self
 
 import pandas as pd
 
-from phrasesim.replication.blacoe.variants import NINE, Model, variant
+from phrasesim.replication.blacoe.variants import NINE, SPACES, Model, under
 from phrasesim.replication.engine import Choices, Outcome
 from phrasesim.stats import Estimate
 
@@ -82,24 +82,29 @@ def within(ours: float, paper: float, margin: float) -> bool:
     return bool(round(abs(ours - paper), 9) <= margin)
 
 
+def _rows(table: pd.DataFrame, *keys: str) -> dict[tuple[str, ...], dict[str, Any]]:
+    """By `keys` and the phrase type, which is empty for the paraphrase task."""
+    columns = {"phrase_type": [""] * len(table)} | {name: table[name].tolist() for name in table}
+    rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    return {tuple(row[key] for key in (*keys, "phrase_type")): row for row in rows}
+
+
 class Scores:
     """One task's scores and paired gaps under one reading.
 
-    `models` are those that the materials allow, and none if the reading was not run. A `column` is
-    a phrase type or "mean"; the paraphrase task has none.
+    `models` are the paper's in these `spaces`, or none if any of them lacks a score: a claim is
+    never judged on some of its cells. A `column` is a phrase type or "mean".
     """
 
-    def __init__(self, tables: Tables, task: str, choices: Choices) -> None:
-        variants, gaps = tables[f"{task}_variants"], tables[f"{task}_gaps"]
-        undefined = variants.loc[variants.filter(["rho"]).isna().any(axis=1), "variant"]
-        run = set(variants["variant"]) - set(undefined)
-        self._names = {m: variant(m, choices) for m in NINE if variant(m, {}) in run}
-        names = list(self._names.values())
-        self.models = list(self._names) if run.issuperset(names) else []
-        rows = variants[variants["variant"].isin(names)].to_dict("records")
-        self._rows = {(row["variant"], row.get("phrase_type", "")): row for row in rows}
-        rows = gaps[gaps["first"].isin(names) & gaps["second"].isin(names)].to_dict("records")
-        self._gaps = {(r["first"], r["second"], r.get("phrase_type", "")): r for r in rows}
+    def __init__(
+        self, tables: Tables, task: str, choices: Choices, spaces: Collection[str] = SPACES
+    ) -> None:
+        self._rows = _rows(tables[f"{task}_variants"], "variant")
+        self._gaps = _rows(tables[f"{task}_gaps"], "first", "second")
+        self._names = {model: under(model, choices).name for model in NINE if model[0] in spaces}
+        undefined = {name for (name, _), row in self._rows.items() if pd.isna(row.get("rho", 0))}
+        scored = {name for name, _ in self._rows} - undefined
+        self.models = list(self._names) if scored.issuperset(self._names.values()) else []
 
     def among(self, space: str | None = None, compositions: Iterable[str] = ()) -> list[Model]:
         wanted = set(compositions)

@@ -14,6 +14,7 @@ from phrasesim.replication.blacoe.leads import (
 )
 from phrasesim.replication.blacoe.variants import ORDER_BLIND, Model
 from phrasesim.replication.engine import PERCENT_MARGIN, Choices, Outcome, exactly
+from phrasesim.replication.wording import listed
 from phrasesim.report.labels import label
 from phrasesim.stats import Estimate
 
@@ -71,14 +72,14 @@ def b8(tables: Tables, choices: Choices) -> Outcome | None:
 
 def b9(tables: Tables, choices: Choices) -> Outcome | None:
     scores, leads, winners = Scores(tables, "paraphrase", choices), [], []
+    if not scores.models:
+        return None
     for composition, space in published.value("best_space").items():
         rivals = scores.among(None, [composition])
-        if (space, composition) in rivals and len(rivals) > 1:
-            leads.append(scores.best_over_best([(space, composition)], rivals))
-            winners.append(_named(scores, _best(scores, rivals)))
-    if not leads:
-        return None
-    return every(leads).outcome([lead.value > 0 for lead in leads], winners=", ".join(winners))
+        leads.append(scores.best_over_best([(space, composition)], rivals))
+        winners.append(_named(scores, _best(scores, rivals)))
+    parts = [lead.value > 0 for lead in leads]
+    return every(leads).outcome(parts, winners=listed(winners), won=sum(parts))
 
 
 def b10(tables: Tables, choices: Choices) -> Outcome | None:
@@ -87,7 +88,7 @@ def b10(tables: Tables, choices: Choices) -> Outcome | None:
         return None
     parts = ["other" in names and "enc" not in names for names in kept]
     shrunk = variants["features"][variants["variant"].str.endswith(".shrunk")]
-    facts = {name: sum(name in names for names in kept) for name in ("other", "enc")}
+    facts = {name: sum(name in names for names in kept) or "none" for name in ("other", "enc")}
     facts |= {"models": len(kept), "shrunk": shrunk.str.contains("enc").sum()}
     return Outcome(parts, exactly(parts.count(False)), facts)
 
@@ -101,16 +102,16 @@ def b11(tables: Tables, choices: Choices) -> Outcome:
     return Outcome(parts, exactly(paired - paper), facts | {"paired": paired})
 
 
-def b12(tables: Tables, choices: Choices) -> Outcome | None:
-    if "pooling_lifts" not in tables:
-        return None
-    lifts = tables["pooling_lifts"].set_index(["vectors", "scaling"])
-    row = lifts.loc[choices.get("vectors", "trained"), choices["scaling"]]
+def b12(tables: Tables, choices: Choices) -> Outcome:
+    is_control = choices.get("vectors") == "random"
+    vectors, scaling = ("random", "each grid") if is_control else ("trained", choices["scaling"])
+    tested = tables["pooling_lifts"].set_index(["vectors", "scaling"]).loc[vectors, scaling]
+    gains = tables["pooling_gains"].query("pairs == 'all'").set_index(["vectors", "scaling"])
+    sound = Estimate(*gains.loc[vectors, scaling][["gain", "gain_low", "gain_high"]])
     paper = published.value("with_pooling") - published.value("without_pooling")
-    facts = {"without": row["without"], "with": row["accuracy"]}
-    facts["untrained"] = lifts["gain"]["random", "each grid"]
-    sound = Estimate(row["gain"], row["gain_low"], row["gain_high"])
-    return Outcome([within(row["gain"], paper, PERCENT_MARGIN)], sound, facts)
+    facts = {"without": tested["without"], "with": tested["accuracy"], "tested": tested["gain"]}
+    facts |= {"pairs": gains["n"].max(), "untrained": gains["gain"]["random", "each grid"]}
+    return Outcome([within(tested["gain"], paper, PERCENT_MARGIN)], sound, facts)
 
 
 def b15(tables: Tables, choices: Choices) -> Outcome | None:
@@ -120,7 +121,7 @@ def b15(tables: Tables, choices: Choices) -> Outcome | None:
     if not leads:
         return None
     wins = sum(lead.value > 0 for lead in leads)
-    return most(leads).outcome([most(leads).value > 0], wins=wins, spaces=len(leads))
+    return most(leads).outcome([most(leads).value > 0], wins=wins or "none", spaces=len(leads))
 
 
 def b17(tables: Tables, choices: Choices) -> Outcome | None:

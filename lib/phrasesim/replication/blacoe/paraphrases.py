@@ -21,14 +21,22 @@ from phrasesim.experiments.newton import Blocks
 from phrasesim.experiments.paraphrase import SentencePairs
 from phrasesim.models import Composer
 from phrasesim.replication.blacoe.phrases import with_ppmi
-from phrasesim.replication.blacoe.variants import NINE, ORDER_BLIND, ROLES, Model, can_meet
+from phrasesim.replication.blacoe.variants import (
+    AUTOENCODERS,
+    HEADLINE,
+    HEADLINE_NAMES,
+    ORDER_BLIND,
+    ROLES,
+    Variant,
+    can_meet,
+)
 from phrasesim.replication.materials import Materials
 
 log = logging.getLogger(__name__)
 
 DUAL_RUNS = 3
 #: The check with shrunk features takes the two narrow sums.
-SHRUNK = [("dm", "sum"), ("nlm", "sum")]
+SHRUNK = [Variant("dm", "sum"), Variant("nlm", "sum")]
 _MODEL = ["space", "composition"]
 
 
@@ -48,24 +56,23 @@ def fit(blocks: Blocks, task: SentencePairs, coverage: float = np.nan, shrink: b
     return Fit(search, guess, paraphrase.zero_pairs(blocks), coverage)
 
 
-def without_vectors(no_vectors: Vector) -> dict[Model, Fit]:
+def without_vectors(no_vectors: Vector) -> dict[Variant, Fit]:
     """The control: nine times the classifier that sees only lengths and overlap."""
-    return {(*model, "none"): Fit(pd.Series({"other": 0.0}), no_vectors, 0) for model in NINE}
+    return {v.but("none"): Fit(pd.Series({"other": 0.0}), no_vectors, 0) for v in HEADLINE}
 
 
 def variant_table(
-    fits: Mapping[Model, Fit], task: SentencePairs, baseline: Vector | None = None
+    fits: Mapping[Variant, Fit], task: SentencePairs, baseline: Vector
 ) -> pd.DataFrame:
     """A row a variant: its features, its scores, and its gain over no vectors."""
-    baseline = paraphrase.no_vector_baseline(task) if baseline is None else baseline
     rows, scores = [], {}
-    for model, found in fits.items():
+    for variant, found in fits.items():
         if (answers := found.guess.tobytes()) not in scores:
             scores[answers] = classifier.scores(task.truth, found.guess)
             scores[answers] |= classifier.gain_over(task.truth, found.guess, baseline)
         zeros = found.zero_pairs / len(task.labels)
         rows.append(
-            {"variant": ".".join(model), "space": model[0], "composition": model[1]}
+            {"variant": variant.name, "space": variant.space, "composition": variant.composition}
             | {"features": found.search.idxmax(), **scores[answers]}
             | {"share": 100 * found.guess.mean(), "coverage": found.coverage}
             | {"zero_pairs": found.zero_pairs}
@@ -76,22 +83,22 @@ def variant_table(
 
 def tables45(variants: pd.DataFrame) -> pd.DataFrame:
     """The headline's rows of `variant_table`, with the published values."""
-    rows = variants[variants["variant"].str.count(r"\.") == 1]
+    rows = variants[variants["variant"].isin(HEADLINE_NAMES)]
     return rows.drop(columns="variant").merge(published.tables45())
 
 
-def searches(fits: Mapping[Model, Fit], table: pd.DataFrame) -> pd.DataFrame:
+def searches(fits: Mapping[Variant, Fit], table: pd.DataFrame) -> pd.DataFrame:
     """space, composition, features, dev_accuracy, and the `note` of `tables45`."""
-    nine = {model: found.search for model, found in fits.items() if model in NINE}
+    nine = {variant.model: found.search for variant, found in fits.items() if variant in HEADLINE}
     long = pd.concat(nine, names=[*_MODEL, "features"]).reset_index(name="dev_accuracy")
     return long.merge(table[[*_MODEL, "note"]])
 
 
-def gaps(fits: Mapping[Model, Fit], task: SentencePairs) -> pd.DataFrame:
+def gaps(fits: Mapping[Variant, Fit], task: SentencePairs) -> pd.DataFrame:
     """The paired difference in accuracy of each two variants that can meet in one reading."""
     right = {m: classifier.redrawn_share(found.guess == task.truth) for m, found in fits.items()}
     rows = [
-        (".".join(a), ".".join(b), *(right[a] - right[b]).estimate)
+        (a.name, b.name, *(right[a] - right[b]).estimate)
         for a, b in combinations(fits, 2)
         if can_meet(a, b)
     ]
@@ -121,7 +128,7 @@ def thresholds(task: SentencePairs) -> pd.DataFrame:
     return paper.join(classifier.threshold_curve(task.truth, scores, shares))
 
 
-def dual_runs(model: Model, other: Matrix, task: SentencePairs) -> Iterator[dict[str, object]]:
+def dual_runs(variant: Variant, other: Matrix, task: SentencePairs) -> Iterator[dict[str, object]]:
     """liblinear's defaults, the dual solver and no intercept, on the `other` features unscaled.
 
     A seed only orders the training pairs, and would not matter if the solver converged.
@@ -129,11 +136,11 @@ def dual_runs(model: Model, other: Matrix, task: SentencePairs) -> Iterator[dict
     train = task.rows["train"]
     seen, unseen = other[train], other[task.rows["test"]]
     for run in range(DUAL_RUNS):
-        seed = DUAL_RUNS * NINE.index(model) + run
+        seed = DUAL_RUNS * HEADLINE.index(variant) + run
         svm = LinearSVC(dual=True, fit_intercept=False, tol=0.1, random_state=seed)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             guess = svm.fit(seen, task.labels[train]).predict(unseen)
-        yield dict(zip(_MODEL, model, strict=True)) | {
+        yield dict(zip(_MODEL, variant.model, strict=True)) | {
             "seed": seed,
             "share": 100 * guess.mean(),
             "accuracy": classifier.accuracy(task.truth, guess),
@@ -152,12 +159,6 @@ def chi_square_gap(lower: float, pairs: int, alpha: float = 0.01) -> float:
     return float(brentq(excess, 0, 100 - lower))
 
 
-def unpaired_gaps(pairs: int) -> pd.DataFrame:
-    """Above each `accuracy` of Table 6, the `gap` that a 2x2 chi-square needs for p < .01."""
-    table = published.table6()[["accuracy"]]
-    return table.assign(gap=[chi_square_gap(a, pairs) for a in table["accuracy"]])
-
-
 def chi_square_kinds(guesses: list[Vector]) -> pd.DataFrame:
     """The `least` and the `most` that each `test` needs for p < .01, in points of accuracy.
 
@@ -168,7 +169,7 @@ def chi_square_kinds(guesses: list[Vector]) -> pd.DataFrame:
     known = published.table6()["accuracy"].to_numpy() / 100
     disagreement = np.array([np.mean(a != b) for a, b in combinations(guesses, 2)])
     needed = {
-        "2 × 2": unpaired_gaps(pairs)["gap"].to_numpy(),
+        "2 × 2": np.array([chi_square_gap(100 * accuracy, pairs) for accuracy in known]),
         "goodness of fit": 100 * np.sqrt(critical * known * (1 - known) / pairs),
         "McNemar's": 100 * np.sqrt(critical * disagreement / pairs),
     }
@@ -176,42 +177,42 @@ def chi_square_kinds(guesses: list[Vector]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["test", "least", "most"])
 
 
-def _encoders(materials: Materials, networks: Mapping[Model, Composer]) -> dict[Model, Composer]:
+def _encoders(materials: Materials) -> dict[Variant, Composer]:
     """The nine in the paper's order, and then the other readings."""
-    spaces: dict = {(name,): materials.space(role) for name, role in ROLES.items()}
-    encoders = dict(networks)
+    found = {variant: materials.composer(role) for variant, role in AUTOENCODERS.items()}
+    spaces: dict = {(name, ()): materials.space(role) for name, role in ROLES.items()}
     if ppmi := with_ppmi(materials.memory()):
-        spaces["dm", "PPMI"] = ppmi.space
+        spaces["dm", ("PPMI",)] = ppmi.space
     else:
         materials.note("Left out, as your dm has no counts: its weights as PPMI.")
-    for (name, *options), space in spaces.items():
+    for (name, options), space in spaces.items():
         for composition in ORDER_BLIND:
-            encoders[name, composition, *options] = Composer(space, composition, ENGLISH_STOP_WORDS)
-    return {model: encoders[model] for model in NINE if model in encoders} | encoders
+            found[Variant(name, composition, options)] = Composer(
+                space, composition, ENGLISH_STOP_WORDS
+            )
+    return {variant: encode for variant in [*HEADLINE, *found] if (encode := found[variant])}
 
 
-def tables(
-    materials: Materials, networks: Mapping[Model, Composer], task: SentencePairs
-) -> dict[str, pd.DataFrame]:
-    for role in (*ROLES.values(), "nlm-100"):
-        materials.check_coverage(role, task.first + task.second, "MSRPC")
+def tables(materials: Materials, task: SentencePairs) -> dict[str, pd.DataFrame]:
     fits, shrunk = {}, {}
     dual: list[dict] = []
-    for model, encode in _encoders(materials, networks).items():
-        log.info("paraphrases: %s", " ".join(model))
+    for variant, encode in _encoders(materials).items():
+        log.info("paraphrases: %s", variant.name)
         blocks = paraphrase.pair_features(encode, task)
-        fits[model] = fit(blocks, task, encode.coverage(task.first) if model in NINE else np.nan)
-        if model in NINE:
-            dual += dual_runs(model, blocks["other"], task)
-        if model in SHRUNK:
-            shrunk[*model, "shrunk"] = fit(blocks, task, shrink=True)
+        if variant in HEADLINE:
+            fits[variant] = fit(blocks, task, encode.coverage(task.first))
+            dual += dual_runs(variant, blocks["other"], task)
+        else:
+            fits[variant] = fit(blocks, task)
+        if variant in SHRUNK:
+            shrunk[variant.but("shrunk")] = fit(blocks, task, shrink=True)
     baselines = {
         "Majority class": np.ones_like(task.truth),
         "No vectors": paraphrase.no_vector_baseline(task),
     }
-    guesses = [*baselines.values(), *(fits[model].guess for model in NINE if model in fits)]
+    guesses = [*baselines.values(), *(fits[v].guess for v in HEADLINE if v in fits)]
     fits |= without_vectors(baselines["No vectors"])
-    variants = variant_table(fits | shrunk, task)
+    variants = variant_table(fits | shrunk, task, baselines["No vectors"])
     table = tables45(variants)
     return {
         "paraphrase": table,
@@ -221,9 +222,7 @@ def tables(
         "paraphrase_baselines": pd.DataFrame(
             {"model": name} | classifier.scores(task.truth, g) for name, g in baselines.items()
         ),
-        "paraphrase_corpus": corpus(task),
         "paraphrase_thresholds": thresholds(task),
         "paraphrase_dual": pd.DataFrame(dual),
-        "chi_square_gaps": unpaired_gaps(len(task.truth)),
         "chi_square_kinds": chi_square_kinds(guesses),
     }

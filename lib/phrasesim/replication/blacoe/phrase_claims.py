@@ -1,14 +1,14 @@
 """The claims about two-word phrases (B3 to B6, and B16), and the paper's thesis (B13)."""
 
-from statistics import NormalDist
+from functools import cache
+from statistics import NormalDist, fmean
 
 import numpy as np
 
 from phrasesim.datasets import published
 from phrasesim.experiments.phrase_similarity import TAGS
 from phrasesim.replication.blacoe.leads import Lead, Scores, Tables, every, most, within
-from phrasesim.replication.blacoe.paraphrase_claims import helped_by_vectors
-from phrasesim.replication.blacoe.variants import ORDER_BLIND, Model, variant
+from phrasesim.replication.blacoe.variants import ORDER_BLIND, Model, under
 from phrasesim.replication.engine import (
     CORRELATION_MARGIN,
     PERCENT_MARGIN,
@@ -16,14 +16,15 @@ from phrasesim.replication.engine import (
     Outcome,
     exactly,
 )
+from phrasesim.replication.wording import listed
 from phrasesim.report.labels import label
-from phrasesim.report.numbers import written
 
 TYPES = tuple(TAGS)
 #: A 99% interval is this much wider than a 95% one.
 _WIDER = NormalDist().inv_cdf(0.995) / NormalDist().inv_cdf(0.975)
 
 
+@cache
 def _published() -> dict[tuple[Model, str], float]:
     rows = published.table3().itertuples()
     return {((row.space, row.composition), row.phrase_type): row.paper for row in rows}
@@ -34,7 +35,7 @@ def b3(tables: Tables, choices: Choices) -> Outcome | None:
     if not scores.models:
         return None
     cells: list[dict] = []
-    distances = {}
+    distances, by_cell, constant = {}, [], []
     for model in scores.models:
         misses = []
         for column in TYPES:
@@ -48,17 +49,20 @@ def b3(tables: Tables, choices: Choices) -> Outcome | None:
                 | {"low": row["low"], "high": row["high"]}
             )
         distances[model] = abs(float(np.mean(misses)))
+        by_cell += map(abs, misses)
+        constant.append(abs(fmean(paper[model, c] for c in TYPES) - fmean(paper.values())))
     parts = [within(distance, 0, CORRELATION_MARGIN) for distance in distances.values()]
     furthest = max(distances, key=lambda model: distances[model])
     facts: dict[str, object] = {"near": sum(cell["same"] for cell in cells), "cells": len(cells)}
     facts |= {"alike": sum(parts), "models": len(parts)}
+    facts |= {"by_cell": fmean(by_cell), "constant": fmean(constant)}
     facts |= {"furthest": label(*furthest), "miss": distances[furthest]}
     return Outcome(parts, exactly(float(np.mean([*distances.values()]))), facts, cells=cells)
 
 
 def b4(tables: Tables, choices: Choices) -> Outcome | None:
     scores = Scores(tables, "phrase", choices)
-    if not (leader := scores.among("sds", ["product"])) or len(scores.models) < 2:
+    if not (leader := scores.among("sds", ["product"])):
         return None
     by_type = [scores.best_over_best(leader, scores.models, column) for column in TYPES]
     wins = [lead.value > 0 for lead in by_type]
@@ -68,13 +72,13 @@ def b4(tables: Tables, choices: Choices) -> Outcome | None:
 
 
 def b5(tables: Tables, choices: Choices) -> Outcome | None:
-    scores, leads, wins = Scores(tables, "phrase", choices), [], {}
+    scores, leads, wins = Scores(tables, "phrase", choices, ("dm", "nlm")), [], {}
+    if not scores.models:
+        return None
     for model in ("dm", "product"), ("nlm", "sum"):
-        if model not in scores.models or len(rivals := scores.among(model[0])) < 2:
-            return None
-        by_type = [scores.best_over_best([model], rivals, column) for column in TYPES]
+        by_type = [scores.best_over_best([model], scores.among(model[0]), c) for c in TYPES]
         leads.append(most(by_type))
-        wins[model[0]] = sum(lead.value > 0 for lead in by_type)
+        wins[model[0]] = sum(lead.value > 0 for lead in by_type) or "none"
     return every(leads).outcome([lead.value > 0 for lead in leads], False, **wins)
 
 
@@ -95,8 +99,7 @@ def b6(tables: Tables, choices: Choices) -> Outcome | None:
 
 def b16(tables: Tables, choices: Choices) -> Outcome | None:
     scores, paper = Scores(tables, "phrase", choices), _published()
-    spaces = [s for s, _ in scores.among(None, ["rae"]) if scores.among(s, ORDER_BLIND)]
-    if not spaces:
+    if not (spaces := [space for space, _ in scores.among(None, ["rae"])]):
         return None
 
     def lead(space: str, column: str) -> Lead:
@@ -109,8 +112,10 @@ def b16(tables: Tables, choices: Choices) -> Outcome | None:
         if max(paper[(space, c), column] for c in ORDER_BLIND) > paper[(space, "rae"), column]
     ]
     leads = {space: lead(space, "mean") for space in spaces}
-    said = ", ".join(f"{lead.estimate:z.2f} in {label(space)}" for space, lead in leads.items())
+    said = listed(f"{lead.estimate:z.2f} in {label(space)}" for space, lead in leads.items())
     facts = {"rae_wins": len(wins) - sum(wins.values()), "contests": len(wins), "leads": said}
+    facts["ahead"] = listed(label(space) for space, lead in leads.items() if lead.value > 0)
+    facts["behind"] = listed(label(space) for space, lead in leads.items() if lead.value <= 0)
     return every(list(leads.values())).outcome(parts, False, **facts)
 
 
@@ -119,8 +124,8 @@ def b13(tables: Tables, choices: Choices) -> Outcome | None:
     is_control = choices.get("vectors") == "random"
     sentences = Scores(tables, "paraphrase", {"vectors": "none"} if is_control else choices)
     effects = tables["phrase_effects"].set_index(["variant", "effect"]).dropna()
-    name = variant(("sds", "product"), choices)
-    if not phrases.among(None, ["rae"]) or not sentences.models or name not in effects.index:
+    name = under(("sds", "product"), choices).name
+    if not (phrases.models and sentences.models and (name, "fit less dimensions") in effects.index):
         return None
 
     def keeps_up(scores: Scores, column: str, margin: float) -> Lead:
@@ -140,6 +145,6 @@ def b13(tables: Tables, choices: Choices) -> Outcome | None:
         phrases=on_phrases.estimate,
         sentences=on_sentences.estimate,
         fit=fits["fit"].estimate,
-        size=f"by at most {written(sizes.max(), 2)}" if len(sizes) else "by an unknown amount",
-        helped=helped_by_vectors(sentences) or "none",
+        beats="beats" if on_phrases.value > 0 else "does not beat",
+        **sizes,
     )

@@ -6,9 +6,9 @@ from phrasesim.datasets import published
 from phrasesim.datasets.benchmarks import load_word_pairs
 from phrasesim.experiments import word_spaces
 from phrasesim.replication.blacoe.leads import Tables
-from phrasesim.replication.blacoe.phrases import lemma_counts
+from phrasesim.replication.blacoe.sizes import lemma_counts
 from phrasesim.replication.engine import CORRELATION_MARGIN, Choices, Outcome, exactly
-from phrasesim.replication.materials import NETWORKS, Materials
+from phrasesim.replication.materials import Materials
 from phrasesim.report.labels import label
 from phrasesim.spaces import read_record
 from phrasesim.stats import Estimate
@@ -34,7 +34,7 @@ def word_similarity(materials: Materials) -> pd.DataFrame:
     if counts := materials.counts():
         spaces["SDS, 100-d"] = counts.subset(map(str.lower, words)).space(100)
     if materials.allows("the SDS on lemmas", "sds"):
-        spaces["SDS on lemmas"] = lemma_counts().subset(map(str.lower, words)).space()
+        spaces["SDS on lemmas"] = lemma_counts("sds").subset(map(str.lower, words)).space()
     spaces["random vectors"] = materials.space("nlm-50").randomized()
     return word_spaces.word_similarity_scores(spaces, benchmarks)
 
@@ -42,8 +42,8 @@ def word_similarity(materials: Materials) -> pd.DataFrame:
 def clusters(materials: Materials) -> pd.DataFrame:
     nlm, rows = materials.space("nlm-50"), []
     for group in ("possessives", "political"):
-        materials.check_coverage("nlm-50", published.value(group), f"Fig. 1's {group}")
-        if len(words := [word for word in published.value(group) if word in nlm]) > 1:
+        if materials.covers("clusters", published.value(group), "nlm-50"):
+            words = [word for word in published.value(group) if word in nlm]
             rows.append({"group": group} | word_spaces.cohesion(nlm, words))
     return pd.DataFrame(rows, columns=["group", "cosine", "random", "p"])
 
@@ -57,9 +57,7 @@ def reconstruction(materials: Materials) -> pd.DataFrame:
     """Each network's held-out error, untrained and trained, relative to guessing zero."""
     rows = []
     for role, name in _NETWORKS.items():
-        space = NETWORKS.get(role, NETWORKS["rae-nlm"])[0]
-        is_used = role in materials.use or materials.is_shipped(space)
-        if is_used and (errors := materials.record(role).get("held_out")):
+        if not materials.is_left_out(role) and (errors := materials.record(role).get("held_out")):
             rows.append((name, errors["untrained"]["relative"], errors["trained"]["relative"]))
     return pd.DataFrame(rows, columns=["network", "untrained", "trained"])
 
@@ -77,10 +75,8 @@ def tables(materials: Materials) -> dict[str, pd.DataFrame]:
     return found
 
 
-def b1(tables: Tables, choices: Choices) -> Outcome | None:
+def b1(tables: Tables, choices: Choices) -> Outcome:
     groups = tables["nlm_clusters"].set_index("group")
-    if len(groups) < 2:
-        return None
     facts = groups["cosine"].to_dict() | {"random": groups["random"].mean()}
     return Outcome(list(groups["p"] < 0.05), exactly(groups["p"].max()), facts)
 
@@ -90,8 +86,6 @@ def b2(tables: Tables, choices: Choices) -> Outcome | None:
         return None
     paper, ours = published.table2()[["link", "coword"]], tables["dm_contexts"]
     facts = {"listed": len(ours.merge(paper)), "kept": len(ours), "of": len(paper)}
-    if choices["the links counted"] == "the paper's two":
-        ours = ours[ours["link"].isin(paper["link"])]
     alike = len(ours.head(len(paper)).merge(paper))
     return Outcome([2 * alike > len(paper)], exactly(alike / len(paper)), facts | {"alike": alike})
 

@@ -1,12 +1,12 @@
-"""The paper's nine models, and the name of each under a reading, a check or a control."""
+"""The paper's nine models, and their variants under a reading, a check or a control."""
 
-from collections.abc import Mapping
 from itertools import product
+from typing import NamedTuple
 
 from phrasesim.replication.engine import Choices
 
-#: A space and a composition, and then any options that are not the headline's.
-Model = tuple[str, ...]
+#: A space and a composition.
+Model = tuple[str, str]
 
 SPACES = ("sds", "dm", "nlm")
 COMPOSITIONS = ("sum", "product", "rae")
@@ -17,7 +17,8 @@ ROLES = {"sds": "sds", "dm": "dm", "nlm": "nlm-50"}
 
 # An RAE was trained on its space's headline, and only the NLM's in all three forms.
 _SDS, _DM = ([(space, c) for c in ORDER_BLIND] for space in ("sds", "dm"))
-_CHANGES: Mapping[str, list] = {
+#: The models that each option changes.
+_CHANGES: dict[str, list[Model]] = {
     "with itself": _SDS,
     "each phrase": _DM,
     "any word": _DM,
@@ -29,17 +30,45 @@ _CHANGES: Mapping[str, list] = {
 }
 
 
-def variant(model: Model, choices: Choices) -> str:
-    """A model's name in the results files, with each chosen option that changes it.
+class Variant(NamedTuple):
+    """One of the nine models, with those of its options that are not the headline's."""
 
-    >>> variant(("dm", "sum"), {"eq. 2": "with itself", "eq. 8": "any word", "weight": "LMI"})
+    space: str
+    composition: str
+    options: tuple[str, ...] = ()
+
+    @property
+    def model(self) -> Model:
+        return self.space, self.composition
+
+    @property
+    def name(self) -> str:
+        """As it stands in the results files."""
+        return ".".join([*self.model, *self.options])
+
+    def but(self, *options: str) -> "Variant":
+        return self._replace(options=self.options + options)
+
+
+HEADLINE = [Variant(*model) for model in NINE]
+HEADLINE_NAMES = [variant.name for variant in HEADLINE]
+#: The role of each autoencoder.
+AUTOENCODERS = {Variant(space, "rae"): f"rae-{space}" for space in SPACES} | {
+    Variant("nlm", "rae", (form,)): f"rae-nlm-{form}" for form in ("unfolding", "hidden")
+}
+
+
+def under(model: Model, choices: Choices) -> Variant:
+    """The model with each chosen option that changes it.
+
+    >>> under(("dm", "sum"), {"eq. 2": "with itself", "eq. 8": "any word", "weight": "LMI"}).name
     'dm.sum.any word'
     """
     chosen = [option for option in _CHANGES if option in choices.values()]
-    return ".".join([*model, *(option for option in chosen if model in _CHANGES[option])])
+    return Variant(*model, tuple(option for option in chosen if model in _CHANGES[option]))
 
 
-def can_meet(a: Model, b: Model) -> bool:
+def can_meet(a: Variant, b: Variant) -> bool:
     """Whether some reading, or the control, has both variants among its nine models."""
-    options = {option: option for option in (*a[2:], *b[2:])}
-    return a[:2] != b[:2] and all(variant(m[:2], options) == ".".join(m) for m in (a, b))
+    both = {option: option for option in a.options + b.options}
+    return a.model != b.model and under(a.model, both) == a and under(b.model, both) == b

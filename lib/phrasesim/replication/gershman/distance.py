@@ -12,7 +12,7 @@ from phrasesim.datasets.stimuli import paper_stimuli
 from phrasesim.experiments import predictions, ranking, transformation
 from phrasesim.models import Encoder, by_distance, lineup
 from phrasesim.models.scorers import SIMILARITIES
-from phrasesim.replication.gershman.lineups import CONTROLS, Lineups, Setup, headline
+from phrasesim.replication.gershman.lineups import Lineups, Setup, headline
 from phrasesim.stats import Redrawn
 
 
@@ -26,17 +26,6 @@ def weakest_step(people: ranking.Resamples, guesses: Matrix) -> dict[str, float]
     bounds = [(step.value, *np.nanpercentile(step.replicates, tails)) for step in steps]
     names = ("step", "step_low", "step_high", "holm_low", "holm_high")
     return dict(zip(names, np.min(bounds, axis=0).round(6), strict=True))  # a tie is exactly 0
-
-
-def _variation(setup: Setup) -> str | None:
-    """The name of a setup that differs from the headline in one choice."""
-    if setup.vectors != "NLM":
-        name = setup.vectors.replace("NLM ×", "scale").replace("random", "all random, seed")
-        return None if setup == CONTROLS else name
-    if setup.rae == "unfolding":
-        return "as above" if setup == Setup() else f"tree: {setup.tree}"
-    forms = {"plain": "plain RAE", "hidden layer": "RAE with a hidden layer"}
-    return forms[setup.rae] if setup.tree == "standard" else None
 
 
 def tables(
@@ -74,41 +63,30 @@ def tables(
         setup._asdict() | {"distance": distance, "model": model} | reading(encode, distance)
         for setup, distance in product(lineups, SIMILARITIES)
         for model, encode in lineups[setup].items()
-        if not setup.vectors.startswith("random")
     ]
     # A control that ought to get the order shows that a model could.
     edits = predictions.predicted_ranks(lambda *p: -transformation.constituent_edits(*p), stimuli)
-    row = dict.fromkeys([*Setup._fields, "distance"], "none") | {"model": "constituent_edits"}
+    row = Setup("none", "none", "none")._asdict() | {"distance": "none"}
     step = weakest_step(people, people.guesses(edits))
-    readings.append(row | {"r": people.r(edits).value} | step)
+    readings.append(row | {"model": "constituent_edits", "r": people.r(edits).value} | step)
 
-    checks = [
-        fits(lineups[setup], "euclidean", cohorts).assign(variation=name)
-        for setup in lineups
-        if (name := _variation(setup))
-    ]
-    checks += [
-        fits(lineups[Setup()], distance, cohorts).assign(variation=f"{distance} distance")
-        for distance in ("cosine", "correlation")
-    ]
     models, baseline = headline(lineups), predictions.label_baseline(groups)
     measured = pd.concat(fits(models, d, cohorts).assign(distance=d) for d in SIMILARITIES)
     measured["space"] = np.where(measured["model"] == "random_sum", "random", "nlm")
     rated = baseline["cohort"] == "ratings"
     return {
         "ranking_readings": pd.DataFrame(readings),
-        "ranking_checks": pd.concat(checks),
         "ranking_distance": pd.concat([measured, baseline[~rated]]).assign(method="distance"),
         "ratings_distance": pd.concat([fits(models, "euclidean", ["ratings"]), baseline[rated]]),
     }
 
 
 def summary(readings: pd.DataFrame) -> pd.DataFrame:
-    """For each model: its runs, those with people's order, and the range of r outside DM."""
+    """For each model: its fits, those with people's order, and the range of r outside DM."""
     six = readings[readings["model"].isin(lineup.SIX)]
     in_dm = six["vectors"].str.startswith("DM")
     columns = {
-        "runs": six.groupby("model").size(),
+        "fits": six.groupby("model").size(),
         "in people's order": (six["step"] > 0).groupby(six["model"]).sum(),
         "lowest r": six[~in_dm].groupby("model")["r"].min(),
         "highest r": six[~in_dm].groupby("model")["r"].max(),

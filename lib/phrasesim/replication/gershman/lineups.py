@@ -8,9 +8,7 @@ import numpy as np
 
 from phrasesim.arrays import Matrix
 from phrasesim.datasets.stimuli import paper_stimuli
-from phrasesim.errors import InputError
-from phrasesim.io.models import load_network
-from phrasesim.models import Composer, Encoder, lineup
+from phrasesim.models import MVRNN, RAE, Composer, Encoder, lineup
 from phrasesim.replication.materials import Materials
 from phrasesim.spaces import Space
 from phrasesim.spaces.missing import ignore_missing_words
@@ -28,10 +26,15 @@ class Setup(NamedTuple):
     vectors: str = "NLM"
     tree: str = "standard"
     rae: str = "unfolding"
+    run: int = 0
 
 
 Lineups = Mapping[Setup, Mapping[str, Encoder]]
+Models = Mapping[str, Composer | None]
 CONTROLS = Setup("controls", rae="untrained")
+#: The hidden layer is a check, and the other two forms are readings.
+RAES = {"unfolding": "rae-nlm-unfolding", "plain": "rae-nlm", "hidden layer": "rae-nlm-hidden"}
+SCALES = (1, 0.1, 3)
 
 
 def headline(lineups: Lineups) -> dict[str, Encoder]:
@@ -62,58 +65,70 @@ def _encoder(model: Composer, tree: str) -> Encoder:
     return in_any_order
 
 
-def _other_spaces(materials: Materials) -> list[tuple[Space, Composer | None]]:
+def _other_spaces(
+    materials: Materials, phrases: Sequence[str]
+) -> list[tuple[Space, Composer | None]]:
     """Each space, with its autoencoder if it has one. That of the SDS takes fewer dimensions."""
     found = {}
     for role in ("nlm-50", "sds", "dm"):
+        if materials.shortfall("ranking", phrases, role):
+            continue
         found[role, materials.space(role).dim] = materials.space(role), None
         if role != "nlm-50" and (rae := materials.composer(f"rae-{role}")):
             found[role, rae.space.dim] = rae.space, rae  # type: ignore[assignment]
     return list(found.values())
 
 
-def lineups(materials: Materials) -> Lineups:
-    phrases = paper_stimuli()["phrase"]
-    words = " ".join(phrases).split()
-    for role in ("nlm-100", "nlm-50", "sds", "dm"):
-        materials.check_coverage(role, phrases, "Gershman & Tenenbaum's phrases")
-    space = materials.space("nlm-100").subset(words)
-    if not space.keys:
-        raise InputError("nlm-100 has a vector for no word of Gershman & Tenenbaum's phrases")
-
-    raes = {"unfolding": materials.composer("rae-nlm-unfolding")}
-    if plain := materials.composer("rae-nlm"):
-        raes["plain"] = plain
-    if materials.allows("the RAE with a hidden layer", "nlm-100"):
-        raes["hidden layer"] = Composer(space, load_network("rae-nlm-hidden"))
-    simple, mvrnn = lineup.parameter_free(space), materials.composer("mvrnn")
-
-    def untrained(space: Space, seed: int = 0) -> dict[str, Composer]:
-        """An MV-RNN is slow in many dimensions, so it is here only as the trained one's control."""
-        networks = lineup.untrained_networks(space, seed)
-        return networks if mvrnn else {"rae": networks["rae"]}
-
-    found: dict[Setup, Mapping[str, Composer | None]] = {
-        Setup("NLM", tree, form): {**simple, "rae": rae, "mvrnn": mvrnn}
+def _readings(run: Materials, simple: Mapping[float, Models]) -> dict[Setup, Models]:
+    """One run's models under each reading. `simple` has those with no weights, by their scale."""
+    raes = {form: run.composer(role) for form, role in RAES.items()}
+    mvrnn = run.composer("mvrnn")
+    found: dict[Setup, Models] = {
+        Setup("NLM", tree, form, run.run): {**simple[1], "rae": rae, "mvrnn": mvrnn}
         for tree in BRACKETINGS
         for form, rae in raes.items()
+        if form == "unfolding" or (rae and (form == "plain" or run.run == 0))
     }
-    for scale in (0.1, 3):
-        found[Setup(f"NLM × {scale}", rae="none")] = lineup.parameter_free(space, scale)
-    for other, rae in _other_spaces(materials):
-        if (known := other.subset(words)).keys:
-            name = f"{other.name.upper()}, {other.dim:,}-d"
-            models = {**lineup.parameter_free(known), "rae": rae}
-            found[Setup(name, rae="plain" if rae else "none")] = models
-    controls = {f"untrained_{name}": model for name, model in untrained(space).items()}
-    found[CONTROLS] = {"random_sum": Composer(space.randomized(), "sum"), **controls}
-    for seed in (1, 2, 3):
-        noise = space.randomized(seed)
-        models = {**lineup.parameter_free(noise), **untrained(noise, seed)}
-        found[Setup(f"random {seed}", rae="untrained")] = models
+    return found | {Setup(f"NLM × {s}", rae="none", run=run.run): simple[s] for s in SCALES[1:]}
+
+
+def _checks(materials: Materials, space: Space, phrases: Sequence[str]) -> dict[Setup, Models]:
+    """The other spaces, and the controls."""
+    found: dict[Setup, Models] = {}
+    for other, rae in _other_spaces(materials, phrases):
+        name = f"{other.name.upper()}, {other.dim:,}-d"
+        models = {**lineup.parameter_free(other.subset(" ".join(phrases))), "rae": rae}
+        found[Setup(name, rae="plain" if rae else "none")] = models
+    controls = {
+        "random_sum": Composer(space.randomized(), "sum"),
+        "untrained_rae": Composer(space, RAE.untrained(space.dim)),
+    }
+    # An MV-RNN is slow in many dimensions, so it is here only as the trained one's control.
+    if materials.composer("mvrnn"):
+        controls["untrained_mvrnn"] = Composer(space, MVRNN.untrained(list(space.keys), space.dim))
+    return found | {CONTROLS: controls}
+
+
+def lineups(materials: Materials) -> Lineups:
+    """The readings in every training run, and the checks in the first."""
+    phrases = list(paper_stimuli()["phrase"])
+
+    @cache  # runs that have the same embeddings share these models, and all their scores
+    def parameter_free(embeddings: Space) -> dict[float, Models]:
+        few = embeddings.subset(" ".join(phrases))
+        return {scale: lineup.parameter_free(few, scale) for scale in SCALES}
+
+    found: dict[Setup, Models] = {}
+    for run in [materials, *materials.further_runs("nlm-100")]:
+        found |= _readings(run, parameter_free(run.space("nlm-100")))
+    found |= _checks(materials, materials.space("nlm-100").subset(" ".join(phrases)), phrases)
 
     encoder = cache(_encoder)  # setups that share a model and a tree share its encoder
     return {
-        setup: {name: encoder(model, setup.tree) for name, model in models.items() if model}
+        setup: {
+            name: encoder(model, "standard" if name in ("sum", "product") else setup.tree)
+            for name, model in models.items()
+            if model
+        }
         for setup, models in found.items()
     }

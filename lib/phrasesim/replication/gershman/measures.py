@@ -1,6 +1,6 @@
-"""What each claim measures in the tables. The wording and the rules are in data/claims/."""
+"""What each claim measures in the tables. The wording and the rules are in data/claims.toml."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -11,19 +11,24 @@ from phrasesim.experiments.ranking import order_of
 from phrasesim.io.experiment2 import PLANNED_PEOPLE
 from phrasesim.models.lineup import SIX
 from phrasesim.replication.engine import CORRELATION_MARGIN, Choices, Measure, Outcome, exactly
+from phrasesim.replication.wording import listed
 from phrasesim.report.numbers import p_value, written
 from phrasesim.stats import Estimate
 
 Tables = Mapping[str, pd.DataFrame]
 
+_IN_WORDS = {
+    "M": "the rewording",
+    "P": "the changed preposition",
+    "A": "the swapped adjectives",
+    "N": "the swapped nouns",
+}
+
 
 def _rows(table: pd.DataFrame, **values: str) -> pd.DataFrame:
-    return table[(table[list(values)] == pd.Series(values)).all(axis=1)]
-
-
-def _listed(names: Iterable[str]) -> str:
-    names = list(names) or ["none"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return table[
+        np.all([table[name].to_numpy() == value for name, value in values.items()], axis=0)
+    ]
 
 
 def _models_under(table: pd.DataFrame, choices: Choices) -> pd.DataFrame:
@@ -31,7 +36,7 @@ def _models_under(table: pd.DataFrame, choices: Choices) -> pd.DataFrame:
     if choices.get("models") == "controls":
         return _rows(table, vectors="controls")
     rows = _rows(table, vectors="NLM", tree=choices["the tree"], rae=choices["the RAE"])
-    if (scale := choices["the scale"]) == "1":
+    if (scale := choices["the scale"]) == "1" or rows.empty:
         return rows
     rescaled = _rows(table, vectors=f"NLM × {scale}", tree=choices["the tree"])
     return (
@@ -61,7 +66,8 @@ def _no_model_in_order(as_published: pd.DataFrame, sounder: pd.DataFrame) -> Out
 def g1(tables: Tables, choices: Choices) -> Outcome:
     means = _rows(tables["human_means"], cohort="2015").set_index("condition")["mean_rank"]
     steps = _rows(tables["human_steps"], people=choices.get("people", "both"))
-    facts = {"order": order_of(means), "means": _listed(f"{mean:.2f}" for mean in means)}
+    facts = {"order": order_of(means), "means": listed(f"{mean:.2f}" for mean in means)}
+    facts |= _rows(tables["human_orders"], cohort="2015").iloc[0].to_dict()
     weakest = Estimate(*steps[["difference", "low", "high"]].min())
     return Outcome(list(np.diff(means[list(published.value("order"))]) > 0), weakest, facts)
 
@@ -74,7 +80,11 @@ def g2(tables: Tables, choices: Choices) -> Outcome:
         published.value("not_significant")
     )
     named = (f"{row.pair.replace('-', '–')} (p = {p_value(row.p)})" for row in missed.itertuples())
-    facts = {"missed": _listed(named), "significant": len(tests) - len(missed)}
+    facts = {"missed": listed(named), "significant": len(tests) - len(missed)}
+    others = [pair for pair in missed["pair"] if pair not in published.value("not_significant")]
+    facts["others"] = (
+        "; ".join(f"{_IN_WORDS[a]} and {_IN_WORDS[b]}" for a, _, b in others) or "no others"
+    )
     return Outcome(list(parts), exactly(parts.sum()), facts)
 
 
@@ -120,7 +130,10 @@ def g6(tables: Tables, choices: Choices) -> Outcome | None:
 
 
 def g7(tables: Tables, choices: Choices) -> Outcome | None:
-    fits = _rows(tables["ranking_bilinear"], cohort="2015", method="bilinear_pair")
+    fits, unleaked = (
+        _rows(tables["ranking_bilinear"], cohort="2015", method=f"bilinear_{left_out}")
+        for left_out in ("pair", "item")
+    )
     bags = ["random_sum"] if choices.get("models") == "controls" else ["sum", "product"]
     bars = _rows(_bars(tables, choices), bar="regression").query("model in @bags")
     if bars.empty:
@@ -129,6 +142,7 @@ def g7(tables: Tables, choices: Choices) -> Outcome | None:
     swapped = (ours["M"] - ours["P"] > 1e-6) & (ours["A"] - ours["N"] > 1e-6)
     r = Estimate(*ours[["r", "low", "high"]].min())
     facts = {"swapping": swapped.sum(), "positive": (bars["low"] > 0).sum()}
+    facts["no_leak"] = written(_rows(unleaked, model=bags[0])["r"].item(), 2)
     return Outcome(
         [swapped.all(), (bars["low"] > 0).all()],
         r,

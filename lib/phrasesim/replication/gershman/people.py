@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import ttest_ind, ttest_rel
 
+from phrasesim.datasets import published
 from phrasesim.datasets.stimuli import paper_stimuli, phrase_pairs
 from phrasesim.experiments import predictions, ranking, transformation
 from phrasesim.replication.materials import Materials
@@ -47,11 +48,13 @@ def t_tests(rankings: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["people", "unit", "test", "pair", "p"])
 
 
-def paired_tests(cohorts: Cohorts) -> pd.DataFrame:
-    return pd.concat(
-        ranking.pairwise_tests(cohorts[name], by).assign(cohort=name, by=by)
-        for name, by in product(cohorts, ("participant", "item"))
-    )
+def own_orders(cohorts: Cohorts) -> pd.DataFrame:
+    """How many people have the order of the mean themselves: cohort, participants, in_order."""
+    rows = []
+    for name, rankings in cohorts.items():
+        orders = ranking.mean_ranks(rankings, "participant").apply(ranking.order_of, axis=1)
+        rows.append((name, len(orders), (orders == " < ".join(published.value("order"))).sum()))
+    return pd.DataFrame(rows, columns=["cohort", "participants", "in_order"])
 
 
 def tables(cohorts: Cohorts, ratings: pd.DataFrame) -> dict[str, pd.DataFrame]:
@@ -64,19 +67,13 @@ def tables(cohorts: Cohorts, ratings: pd.DataFrame) -> dict[str, pd.DataFrame]:
     ranks = {name: predictions.rank_variants(stimuli, -edits) for name, edits in counts.items()}
     fits = predictions.compare(ranks, groups)
     means = {name: ranking.condition_intervals(rankings) for name, rankings in cohorts.items()}
-    both = transformation.correspondence(*cohorts.values())
     return {
         "human_means": pd.concat(means, names=["cohort"]).reset_index(0),
-        "ratings_means": ranking.condition_intervals(ratings),
-        "human_tests": paired_tests(cohorts),
+        "human_orders": own_orders(cohorts),
         "human_test_readings": t_tests(cohorts["2015"]),
         "human_steps": steps(cohorts, ratings),
         "edit_counts": predictions.by_item(stimuli, counts["constituent_edits"]).reset_index(),
         "edit_fits": pd.concat([fits, predictions.label_baseline(groups)]),
-        "ranking_edits": fits.query("cohort != 'ratings'").assign(method="distance"),
-        "correspondence": pd.DataFrame(
-            [("raw", *both.r), ("within", *both.within)], columns=["measure", "r", "low", "high"]
-        ),
     }
 
 

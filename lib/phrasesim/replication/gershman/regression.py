@@ -14,7 +14,7 @@ from phrasesim.experiments import bilinear, predictions, ranking
 from phrasesim.models import Encoder, by_distance
 from phrasesim.models.lineup import SIX
 from phrasesim.replication.gershman.distance import weakest_step
-from phrasesim.replication.gershman.lineups import CONTROLS, Lineups, Setup, headline
+from phrasesim.replication.gershman.lineups import Lineups, Setup, headline
 from phrasesim.report.numbers import with_interval
 from phrasesim.stats import midranks, permutation_p, redraw, weighted_spearman
 
@@ -38,7 +38,9 @@ def refit_on_drawn_items(kernel: Matrix, means: Matrix, times: Matrix) -> Matrix
     return guesses
 
 
-def _intervals(encode: Encoder, rankings: pd.DataFrame, both: ranking.Resamples) -> Iterator[tuple]:
+def _intervals(
+    encode: Encoder, rankings: pd.DataFrame, both: ranking.Resamples, with_check: bool
+) -> Iterator[tuple]:
     """A model's bars in Fig. 4 under each bootstrap: bar, redrawn, correlation, r, low, high."""
     stimuli, score = paper_stimuli(), by_distance(encode, "euclidean")
     pairs, (x, y) = phrase_pairs(stimuli), bilinear.pair_vectors(encode, stimuli)
@@ -62,15 +64,14 @@ def _intervals(encode: Encoder, rankings: pd.DataFrame, both: ranking.Resamples)
         yield bar, "pairs", "Spearman", *redraw(spearman, cells).estimate
         for unit, drawn in units.items():
             yield bar, unit, "Pearson", *drawn.r(predicted, refit).estimate
-    few = ranking.resample(rankings, resamples=COSTLY_RESAMPLES)
-    r = few.r(held_out, partial(refit_on_drawn_items, bilinear.pair_kernel(x, y)))
-    yield "regression", "training too", "Pearson", *r.estimate
+    if with_check:
+        few = ranking.resample(rankings, resamples=COSTLY_RESAMPLES)
+        r = few.r(held_out, partial(refit_on_drawn_items, bilinear.pair_kernel(x, y)))
+        yield "regression", "training too", "Pearson", *r.estimate
 
 
-def tables(
-    lineups: Lineups, cohorts: Mapping[str, pd.DataFrame], ratings: pd.DataFrame
-) -> dict[str, pd.DataFrame]:
-    """Each interval refits the regression to the resampled people. None is fitted to ratings."""
+def tables(lineups: Lineups, cohorts: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+    """Each interval refits the regression to the resampled people."""
     stimuli, models, first = paper_stimuli(), headline(lineups), cohorts["2015"]
     drawn = {name: ranking.resample(rankings) for name, rankings in cohorts.items()}
 
@@ -84,38 +85,38 @@ def tables(
 
     rows = []
     for setup, leave_out in product(lineups, LEAVE_OUT):
-        if not setup.vectors.startswith(("DM", "random")):  # DM has no vectors for prepositions
+        if not setup.vectors.startswith("DM"):  # DM has no vectors for prepositions
             for model, encode in lineups[setup].items():
                 fit, step = fitted(encode, leave_out, "2015")
                 rows.append(setup._asdict() | {"left_out": leave_out, "model": model} | fit | step)
     readings = pd.DataFrame(rows)
-    others = readings[readings["vectors"].str.endswith("-d")]
-    others.insert(0, "setting", others["vectors"] + ", " + others["left_out"] + " left out")
 
     fits = pd.DataFrame(
         {"model": model, "cohort": cohort, **fitted(encode, leave_out, cohort)[0]}
         | {"method": f"bilinear_{leave_out}", "space": "random" if "random" in model else "nlm"}
         for leave_out, (model, encode), cohort in product(LEAVE_OUT, models.items(), cohorts)
     )
-    tests, item_out = [], {}
+    tests = []
     for leave_out, (model, (x, y)) in product(LEAVE_OUT, vectors_of(models).items()):
         null = bilinear.permutation_null(x, y, first, leave_out)
         r = fitted(models[model], leave_out, "2015")[0]["r"]
         p = permutation_p(r, null) if np.isfinite(r) else np.nan
         tests.append((model, f"bilinear_{leave_out}", r, null.mean(), p))
-        if leave_out == "item":
-            item_out[model] = bilinear.cross_validate(x, y, first, leave_out)
     ranks = {
         model: predictions.predicted_ranks(by_distance(encode, "euclidean"), stimuli)
         for model, encode in lineups[Setup()].items()
     }
     published = fits.query("model in @ranks and method == 'bilinear_pair'").drop(columns="space")
-    bars = [(m, *bar) for m in models for bar in _intervals(models[m], first, drawn["2015"])]
+    by_run = {s.run: lineups[s] for s in lineups if s == Setup(run=s.run)} | {0: models}
+    bars, of_encoder = [], {}
+    for run, encoders in by_run.items():
+        for model, encode in encoders.items():
+            if encode not in of_encoder:
+                of_encoder[encode] = list(_intervals(encode, first, drawn["2015"], run == 0))
+            bars += [(run, model, *bar) for bar in of_encoder[encode]]
     return {
         "ranking_bilinear": fits,
         "ranking_bilinear_readings": readings.drop(columns=[*"MPAN", "tied"]),
-        "ranking_bilinear_checks": others[["setting", "model", *fit]],
-        "ratings_bilinear": predictions.compare(item_out, {"ratings": ratings}),
         "ranking_permutations": pd.DataFrame(
             tests, columns=["model", "method", "r", "mean_of_null", "p"]
         ),
@@ -123,18 +124,9 @@ def tables(
             [predictions.compare(ranks, cohorts).assign(method="distance"), published]
         ),
         "ranking_intervals": pd.DataFrame(
-            bars, columns=["model", "bar", "redrawn", "correlation", "r", "low", "high"]
+            bars, columns=["run", "model", "bar", "redrawn", "correlation", "r", "low", "high"]
         ),
     }
-
-
-def orders(readings: pd.DataFrame) -> pd.DataFrame:
-    """Each headline model's and control's order, and its smallest step with an item left out."""
-    rows = readings.set_index(list(Setup._fields)).loc[[Setup(), CONTROLS]].set_index("model")
-    by_pair, by_item = (rows[rows["left_out"] == unit] for unit in LEAVE_OUT)
-    step = with_interval(by_item, "step", "step_low", "step_high")
-    columns = {"pair left out": by_pair["order"], "item left out": by_item["order"]}
-    return pd.DataFrame(columns | {"smallest step": step}).reset_index()
 
 
 def spanning_zero(intervals: pd.DataFrame) -> pd.DataFrame:

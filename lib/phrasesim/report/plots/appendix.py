@@ -1,6 +1,7 @@
 """Figures for the checks of Blacoe & Lapata's models, which no lesson draws."""
 
 from collections.abc import Mapping
+from textwrap import fill
 
 import numpy as np
 import pandas as pd
@@ -77,6 +78,26 @@ def solver_runs(runs: pd.DataFrame, paper: pd.DataFrame, ours: pd.DataFrame) -> 
     axes.plot(paper["share"], paper["paper_accuracy"], "x", color=INK, label="Published")
     axes.set(xlabel="Pairs called paraphrases (%)", ylabel="Accuracy (%)")
     legend_above(figure, axes)
+    return figure
+
+
+def specification_curves(specifications: pd.DataFrame, deciding: Mapping[str, str]) -> Figure:
+    """For each claim, its readings in order of their value, marked by its `deciding` choice."""
+    figure, axes = panels(len(deciding), 1, 2.7 * len(deciding))
+    for panel, (claim, choice) in zip(axes, deciding.items(), strict=True):
+        readings = specifications[specifications["id"] == claim]
+        place = readings["value"].round(6).rank(method="first")
+        options = readings["choices"].str.extract(f"{choice}: ([^;]*)")[0]
+        panel.vlines(place, readings["low"], readings["high"], FAINT)
+        for number, (option, rows) in enumerate(readings.groupby(options, sort=False)):
+            panel.plot(place[rows.index], rows["value"], MARKERS[number], label=option)
+        headline = readings.iloc[0]
+        panel.plot(place.iloc[0], headline["value"], "o", mfc="none", mec=INK, ms=14)
+        panel.axhline(headline["threshold"], color=INK, linestyle=":")
+        panel.set(title=f"{claim}, by the reading of {choice}", xticks=[])
+        panel.set_ylabel(fill(headline["measure"], 24))
+        panel.legend(loc="center left", bbox_to_anchor=(1, 0.5), handletextpad=0)
+    axes[-1].set_xlabel("Readings, from lowest to highest")
     return figure
 
 
