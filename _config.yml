@@ -19,8 +19,6 @@ execute:
 latex:
   use_jupyterbook_latex: false
 
-bibtex_bibfiles: [chapters/references.bib]
-
 parse:
   myst_enable_extensions: [colon_fence, deflist, dollarmath]
 
@@ -41,7 +39,6 @@ sphinx:
     html_show_search_summary: false
     default_role: code
     include_patterns: ["chapters/*", "docs/*", CHANGELOG.md]
-    bibtex_reference_style: author_year
     myst_heading_anchors: 3
     nb_render_markdown_format: myst
     nb_code_prompt_show: Show the code

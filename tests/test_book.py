@@ -13,7 +13,7 @@ import nbformat
 import pandas as pd
 import pytest
 
-from phrasesim.book import markup, readme
+from phrasesim.book import markup, refresh
 from phrasesim.book.editions import NOT_RUN, without_solutions
 from phrasesim.book.execute import run_notebook, run_notebooks
 from phrasesim.report.exercises import key_of
@@ -117,9 +117,9 @@ def test_every_results_file_is_described_and_saved_by_one_notebook(root):
 def test_the_readme_has_the_notebooks_numbers_and_picture(root):
     pages = markup.read_pages(root)
     index = markup.Index(pages)
-    files = readme.current_files(root, index, pages)
-    assert set(files) == {readme.PAGE, readme.PICTURE}
-    assert files[readme.PAGE].count(b"data-value") > 5
+    files = refresh.readme_files(root, index, pages)
+    assert set(files) == {refresh.README, refresh.PICTURE}
+    assert files[refresh.README].count(b"data-value") > 5
     assert not index.faults
     for name, contents in files.items():
         assert (root / name).read_bytes() == contents, "run: phrasesim refresh --text"

@@ -67,7 +67,8 @@ def test_a_student_build_without_data_shows_committed_outputs_under_a_notice(
     needs_data = new_code_cell(
         "from phrasesim.datasets.benchmarks import *\nload_paraphrases()\n" + SAVE % 1
     )
-    needs_data.outputs = [new_output("stream", text="committed output")]
+    saved = new_output("display_data", metadata={"phrasesim": {"saved": ["numbers"]}})
+    needs_data.outputs = [new_output("stream", text="committed output"), saved]
     write(
         book / "chapters" / "one.ipynb",
         needs_data,
@@ -219,8 +220,8 @@ def test_a_fork_builds_a_plain_chapter_with_fresh_numbers_and_working_buttons(
     one, two = ((site / f"chapters/{n}.html").read_text(encoding="utf-8") for n in ("one", "two"))
     assert 'data-value="two:n">42<' in one
     assert 'href="two.html#fig-a">Figure T.1<' in one
-    assert "glossary.html#term-RAE" in one
-    assert "references.html#id" in one
+    assert 'glossary.html#rae"' in one
+    assert 'references.html#plate1995"' in one
     assert 'Get the code: <a href="https://github.com/Who/what"' in one
     assert '<img src="../figures/fig-a.svg" alt="Empty axes"' in two
     assert "<path" in (site / "figures/fig-a.svg").read_text(encoding="utf-8")

@@ -9,7 +9,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from pybtex.database import parse_string
 
 from phrasesim import folders
-from phrasesim.book import BuildError, backmatter, markup
+from phrasesim.book import BuildError, markup, references
 from phrasesim.book.build import build
 from phrasesim.book.lab import chapters_to_edit
 from phrasesim.errors import InputError
@@ -70,7 +70,7 @@ def test_bibtex_has_what_the_sources_give_and_no_more(root, tmp_path):
     )
     page = markup.as_page("```bibtex\n@misc{phrasesim}\n@inproceedings{blacoe2012}\n```")
     for _ in range(2):
-        backmatter.write_in({"chapters/a.md": page}, tmp_path)
+        references.write_in({"chapters/a.md": page}, tmp_path)
         own, paper = parse_string(page.cells[0].source[9:-3], "bibtex").entries.values()
         assert dict(own.fields) == {"title": "{A book}", "url": "https://example.org/a_b"}
         assert list(map(str, own.persons["author"])) == ["{the A and B group}", "Family, Given"]
@@ -79,7 +79,7 @@ def test_bibtex_has_what_the_sources_give_and_no_more(root, tmp_path):
             "2012",
         )
     with pytest.raises(BuildError, match="no entry nobody2000"):
-        backmatter.write_in({"a.md": markup.as_page("```bibtex\n@misc{nobody2000}\n```")}, tmp_path)
+        references.write_in({"a.md": markup.as_page("```bibtex\n@misc{nobody2000}\n```")}, tmp_path)
 
 
 def test_an_article_gets_a_byline_and_the_references_that_it_cites(root, tmp_path):
@@ -89,10 +89,10 @@ def test_an_article_gets_a_byline_and_the_references_that_it_cites(root, tmp_pat
         "version: 1.2.3\nlicense: [CC-BY-4.0, MIT]\nauthors: [{family-names: B, given-names: A}]"
     )
     text = "# Title\n\n**Abstract.** As in [Plate (1995)](references.md#plate1995).\n"
-    article, references = backmatter.as_article(text, tmp_path).split("## References")
+    article, cited = references.as_article(text, tmp_path).split("## References")
     assert "By A B · Version 1.2.3 · Text licence: CC-BY-4.0 · Code licence: MIT" in article
-    assert re.findall(r"(?m)^- (\w+)", references) == ["Plate"]
-    assert backmatter.as_article("# A chapter", tmp_path) == "# A chapter"
+    assert re.findall(r"(?m)^- (\w+)", cited) == ["Plate"]
+    assert references.as_article("# A chapter", tmp_path) == "# A chapter"
 
 
 def test_whatever_draws_on_a_notebook_that_was_not_run_is_found_at_second_hand():
@@ -109,7 +109,7 @@ def test_whatever_draws_on_a_notebook_that_was_not_run_is_found_at_second_hand()
 
 def test_no_committed_number_is_stale_and_no_chapter_needs_sphinx(root):
     pages = markup.read_pages(root)
-    backmatter.write_in(pages, root)
+    references.write_in(pages, root)
     assert not filled(pages).faults
     for name, page in pages.items():
         text = markup.serialize(name, page)

@@ -219,7 +219,7 @@ def test_the_article_prints_on_six_pages_and_stands_alone(site, page, tmp_path):
     assert 2 <= len(sheets) <= 6
     assert all(part in sheets[0] for part in ("Abstract", "By ", "Version", "CC-BY-4.0"))
     references = "".join(sheets).rpartition("References")[2]
-    citations = " ".join(page.locator("article .bibtex-citation").all_inner_texts())
+    citations = " ".join(page.locator("article a[href*='references.html#']").all_inner_texts())
     cited = re.findall(r"(\w+).*?(\d{4})", citations)
     assert len(cited) >= 5
     assert all(re.search(rf"{name}[^(]*\({year}\)", references) for name, year in cited)
@@ -269,14 +269,15 @@ def test_search_finds_a_chapter_and_quotes_it(site, page, faults):
 def test_search_gives_a_term_its_own_meaning_and_quotes_no_code_or_solution(site, page):
     page.goto((site / "docs/glossary.html").as_uri())
     terms = page.eval_on_selector_all(
-        "dl.glossary dt",
-        "terms => terms.map(dt => [dt.id, dt.firstChild.data, dt.nextElementSibling.textContent])",
+        "#glossary h2",
+        "all => all.map(h => [h.parentNode.id, h.firstChild.data, h.nextElementSibling.innerText])",
     )
     assert len(terms) > 40
     for anchor, term, meaning in terms[::6]:
         page.goto((site / "search.html").as_uri() + f"?q={quote(term)}")
         found = page.locator(f"#search-results li:has(a[href$='#{anchor}']) .context").first
-        expect(found).to_contain_text(f"{term}: {meaning.split()[0]}")
+        expect(found).to_be_visible()
+        assert squeezed(found.inner_text().strip("… ")) in squeezed(meaning)
     quotable = squeezed(page.evaluate("Object.values(PARAGRAPHS['chapters/01-ranking']).join()"))
     page.goto((site / "chapters/01-ranking.html").as_uri())
     assert squeezed(page.locator(".goals p").first.inner_text()) in quotable

@@ -252,13 +252,12 @@
   // ---------- Search ----------
 
   // Sphinx would fetch each page for its snippet, which browsers forbid on file://.
-  function addSnippet(item, words, query) {
+  function addSnippet(item, words) {
     const [, name, anchor] = item.querySelector("a").getAttribute("href").match(/(.*?)\.html[^#]*#?(.*)/);
     const parts = window.PARAGRAPHS[name] ?? {};
     const paragraphs = parts[anchor] ?? Object.values(parts).flat();
     const pattern = new RegExp(`(${words.join("|")})`, "gi");
-    const defines = (text) => text.toLowerCase().startsWith(`${query}:`);
-    const hits = (text) => new Set(text.toLowerCase().match(pattern)).size + defines(text);
+    const hits = (text) => new Set(text.toLowerCase().match(pattern)).size;
     const best = paragraphs.reduce((a, b) => (hits(b) > hits(a) ? b : a), paragraphs[0] ?? "");
     const start = best.lastIndexOf(" ", best.search(pattern) - 90) + 1;
     const end = `${best} `.indexOf(" ", Math.min(start + 240, best.length));
@@ -271,7 +270,7 @@
     const query = (new URLSearchParams(location.search).get("q") ?? "").trim().toLowerCase();
     const typed = splitQuery(query).filter((word) => ![...stopwords].includes(word));
     const words = typed.flatMap((word) => [word, new Stemmer().stemWord(word)]);
-    const fill = () => all("ul.search > li:not(:has(.context))").forEach((item) => addSnippet(item, words, query));
+    const fill = () => all("ul.search > li:not(:has(.context))").forEach((item) => addSnippet(item, words));
     if (!words.length) return;
     new MutationObserver(fill).observe(document.querySelector("#search-results"), { childList: true, subtree: true });
     fill();

@@ -25,6 +25,10 @@ def commit() -> str:
     return packed.read_text("utf-8").strip() if packed.exists() else ""
 
 
-def requirement(repository: str, extras: str = "") -> str:
-    """What pip needs in order to install this very commit. `extras` is the likes of "[course]"."""
-    return f"phrasesim{extras} @ git+{repository}@{commit()}".removesuffix("@")
+def install_cell(repository: str, file: str = "") -> str:
+    """Code that installs this very commit from `repository`, or `file` if there is no address."""
+    pinned = f"phrasesim @ git+{repository}@{commit()}".removesuffix("@")
+    return (
+        'from importlib.util import find_spec\n\nif not find_spec("phrasesim"):\n'
+        f'    %pip install --quiet "{pinned if repository else file}"'
+    )

@@ -7,15 +7,10 @@ from collections.abc import Callable
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-from phrasesim.book import markup, requirement
+from phrasesim.book import install_cell, markup
 
 SOLUTION_TAG = "solution"
 
-_INSTALL = '''\
-from importlib.util import find_spec
-
-if not find_spec("phrasesim"):
-    %pip install --quiet "{}"'''
 _RERUN = (
     "To rerun it, run `phrasesim fetch` with a network connection, or set `PHRASESIM_MIRROR` to a "
     "folder that holds the files, and build again."
@@ -60,8 +55,7 @@ def for_download(notebook: NotebookNode, repository: str) -> NotebookNode:
         if "image/png" in output.get("data", {}):
             output.data.pop("image/svg+xml", None)
     if repository:
-        install = new_code_cell(_INSTALL.format(requirement(repository)), id="install")
-        notebook.cells.insert(1, install)
+        notebook.cells.insert(1, new_code_cell(install_cell(repository), id="install"))
     return notebook
 
 

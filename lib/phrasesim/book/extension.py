@@ -7,7 +7,6 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from html import unescape
 from pathlib import Path, PurePosixPath
@@ -22,13 +21,12 @@ from phrasesim import folders
 from phrasesim.book import (
     STORED_VARIABLE,
     STUDENT_VARIABLE,
-    backmatter,
     editions,
     exercises,
     launch,
-    listing,
+    listings,
     markup,
-    provenance,
+    references,
 )
 from phrasesim.book.execute import Run, run_notebooks
 from phrasesim.book.pages import MADE_BY_THE_BUILD, Converter, on_site
@@ -48,7 +46,6 @@ class Chapters:
         self.notebooks: dict[str, NotebookNode] = {}
         #: What Sphinx reads in place of each file.
         self.sources: dict[str, str] = {}
-        self.provenance = ""
         self._paragraphs: dict[str, dict[str, list[str]]] = {}
         self._not_ours: set[str] = set()
 
@@ -56,9 +53,9 @@ class Chapters:
         source, out = Path(app.srcdir), Path(app.outdir)
         self._clear(out)
         pages = markup.read_pages(source)
-        backmatter.write_in(pages, source)
+        references.write_in(pages, source)
         for page in pages.values():
-            page.cells[0].source = backmatter.as_article(page.cells[0].source, source)
+            page.cells[0].source = references.as_article(page.cells[0].source, source)
         stored = bool(os.environ.get(STORED_VARIABLE))
         with ThreadPoolExecutor(1) as meanwhile:
             extras = meanwhile.submit(_write_extras, out)
@@ -66,23 +63,22 @@ class Chapters:
             extras.result()
         pages |= {name: run.notebook for name, run in runs.items()}
         not_run = {name for name, run in runs.items() if run.missing}
+        stale = markup.drawing_on(not_run, pages)
 
-        by_path = {Path(name): run for name, run in runs.items()}
-        self.provenance = provenance.describe(by_path, source / "data")
         appendices = {
-            f"{provenance.PAGE}.md": self.provenance,
-            listing.PAGE: listing.describe(pages, out / "results", source / "data", not_run),
+            "docs/provenance.md": listings.provenance(runs, source / "data"),
+            "docs/results.md": listings.results(pages, out / "results", source / "data", stale),
         }
         for name in appendices.keys() & pages.keys():
             pages[name].cells[0].source += appendices[name]
-        for name in markup.drawing_on(not_run, pages):
+        for name in stale:
             notice = editions.NOT_RUN if name in not_run else editions.PARTLY_RUN
             pages[name] = editions.with_notice(pages[name], editions.STORED if stored else notice)
         if os.environ.get(STUDENT_VARIABLE):
             pages = {name: editions.without_solutions(page) for name, page in pages.items()}
 
         index = markup.Index(pages)
-        converter = Converter(index, pages, out)
+        converter = Converter(index, out)
         for name, page in pages.items():
             index.fill(name, page)
             converted = converter.convert(name, page)
@@ -141,9 +137,8 @@ class Chapters:
 
 
 def _prose(html: str) -> dict[str, list[str]]:
-    """Each section's or term's paragraphs, without solutions. A term is put before its meaning."""
+    """The paragraphs of each section, or entry of the API, without solutions."""
     html = re.sub(rf"(?s){exercises.SOLUTION[0]}.*?{exercises.SOLUTION[1]}", "", html)
-    html = re.sub(r'(?s)(<dt id="term-[^"]*">)([^<]*).*?<p>', r"\1<p>\2: ", html)
     parts = re.split(r'<(?:section|dt)\b[^>]* id="([^"]+)"', html)
     found: dict[str, list[str]] = {}
     for anchor, part in zip(parts[1::2], parts[2::2], strict=True):
@@ -194,11 +189,6 @@ def _mend_page(app: Sphinx, page: str, template: str, context: dict[str, Any], _
         context["body"] = body.replace('role="list" class="citation-list"', 'class="citation-list"')
 
 
-def _everything(app: Sphinx, env: Any, *_: object) -> Iterable[str]:
-    """Sphinx cannot see a change in the library or the data, so no page counts as up to date."""
-    return list(env.found_docs)
-
-
 def setup(app: Sphinx) -> dict[str, bool]:
     chapters = Chapters()
     app.add_event(PAGES_EVENT)
@@ -207,7 +197,8 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("html-page-context", _mend_page, priority=900)
     app.connect("html-page-context", chapters.keep_text)
     app.connect("builder-inited", chapters.run)
-    app.connect("env-get-outdated", _everything)
+    # Sphinx cannot see a change in the library or the data, so no page counts as up to date.
+    app.connect("env-get-outdated", lambda app, env, *_: list(env.found_docs))
     app.connect("source-read", chapters.read)
     app.connect("build-finished", chapters.offer, priority=900)
     return {"parallel_read_safe": False}

@@ -105,11 +105,8 @@ def noted_values(page: NotebookNode) -> dict[str, str]:
 
 
 def saved_tables(notebook: NotebookNode) -> list[str]:
-    """The names that its code spells out for `results.save`, and those that its run reported."""
-    code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
-    names = re.findall(r"""results\.save\(\s*["'](\w+)["']""", code)
-    for output in outputs(notebook):
-        names += told(output).get("saved", [])
+    """The names that a notebook passed to `results.save` when it ran."""
+    names = [name for output in outputs(notebook) for name in told(output).get("saved", [])]
     return list(dict.fromkeys(names))
 
 
@@ -233,8 +230,8 @@ class Index:
         rewrite(page, prose, lambda html: re.sub(EVIDENCE, evidence, html))
 
     def label_of(self, link: Match) -> Label | None:
-        """The label that a link points to. Terms and references have anchors of their own."""
-        if is_external(link["path"]) or link["path"].endswith(("glossary.md", "references.md")):
+        """The label that a link points to. A term is a heading of the glossary, and no label."""
+        if is_external(link["path"]) or link["path"].endswith("glossary.md"):
             return None
         label = self.labels.get(link["label"])
         if label and link["path"].endswith(".md") and not label.page.endswith(".md"):

@@ -2,18 +2,16 @@
 
 import copy
 import re
-from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
 from nbformat import NotebookNode
 
-from phrasesim.book import backmatter, exercises, figures, markup
+from phrasesim.book import exercises, figures, markup, references
 from phrasesim.book.markup import Index, Match
 
 #: Folders that the build makes, where Sphinx would find no source for a link.
 MADE_BY_THE_BUILD = ("results", "figures", "survey", "slides")
 
-_CITATION = r"\(\[[^\[\]]*\d{4}\]\((?:[./\w]*/)?references\.md#(?P<key>\w+)\)\)"
 _SECTION_LABEL = rf"^{markup.ANCHOR}\n+(?=#)"
 _QUESTION = re.compile(r"\A(?P<title>(?:.*\n)*?# .*\n+)(?P<question>\*[^*].*\*)$", re.MULTILINE)
 _GOALS = r"^\*\*You will learn(?:.+\n?)+"
@@ -28,10 +26,8 @@ def on_site(path: str) -> str:
 class Converter:
     """Converts the pages of one book, and adds what is wrong in them to its index's faults."""
 
-    def __init__(self, index: Index, pages: Mapping[str, NotebookNode], site: Path) -> None:
+    def __init__(self, index: Index, site: Path) -> None:
         self.index, self.site = index, site
-        glossary = pages.get(backmatter.GLOSSARY)
-        self.terms = backmatter.terms(glossary.cells[0].source) if glossary else {}
 
     def convert(self, name: str, page: NotebookNode) -> NotebookNode:
         page = copy.deepcopy(page)
@@ -41,25 +37,18 @@ class Converter:
         for cell in page.cells:
             if cell.cell_type == "code":
                 cell.outputs = [o for o in cell.outputs if not markup.told(o)]
-        first = page.cells[0]
-        if name == backmatter.GLOSSARY:
-            first.source = backmatter.glossary_for_site(self._prose(name, first.source))
-            return page
-        if name == backmatter.REFERENCES:
-            first.source = backmatter.references_for_site(first.source)
         if name.endswith(".ipynb"):
-            first.source = _QUESTION.sub(_question, first.source)
+            page.cells[0].source = _QUESTION.sub(_question, page.cells[0].source)
         markup.rewrite(page, lambda text: self._prose(name, text), _evidence_on_site)
         return page
 
     def _prose(self, name: str, text: str) -> str:
         text = markup.substitute(figures.BORROWED, lambda match: self._figure(name, match), text)
-        text = markup.substitute(_CITATION, lambda match: f"{{cite:p}}`{match['key']}`", text)
         text = markup.substitute(markup.LINK, lambda match: self._link(name, match), text)
         text = markup.substitute(_SECTION_LABEL, lambda match: f"({match['label']})=\n", text)
         text = markup.substitute(markup.EQUATION, _equation, text)
         text = markup.substitute(_TABLE_CAPTION, _table_caption, text)
-        text = markup.substitute(backmatter.ABSTRACT, lambda m: _wrapped("abstract", m[0]), text)
+        text = markup.substitute(references.ABSTRACT, lambda m: _wrapped("abstract", m[0]), text)
         return markup.substitute(_GOALS, lambda match: _wrapped("goals", match[0]), text)
 
     def _figure(self, name: str, match: Match) -> str:
@@ -72,15 +61,6 @@ class Converter:
             return link[0]
         text, anchor = link["text"], link["label"]
         target = markup.resolve(link["path"], name)
-        if target == backmatter.GLOSSARY and anchor:
-            if anchor not in self.terms:
-                self.index.faults.append((name, f"the glossary has no term {anchor}"))
-                return text
-            return f"{{term}}`{text} <{self.terms[anchor]}>`"
-        if target == backmatter.REFERENCES and anchor:
-            if re.search(r"\(\d{4}\)$", text):
-                return f"{{cite:t}}`{anchor}`"
-            return f"[{text}]({link['path']})"
         is_made = PurePosixPath(on_site(target)).parts[0] in MADE_BY_THE_BUILD
         if not is_made and not self.index.label_of(link):
             return link[0]

@@ -4,16 +4,19 @@ import base64
 import io
 import logging
 import shutil
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from nbformat import NotebookNode
 from PIL import Image
 
-from phrasesim.book import backmatter, markup, readme
+from phrasesim.book import markup, references
 from phrasesim.book.execute import run_notebooks
 from phrasesim.errors import DataUnavailableError, InputError
 from phrasesim.files import BOOK, IS_CHECKOUT, atomic
+
+README, PICTURE, FIGURE = "README.md", "docs/two-tasks.png", "fig-two-tasks"
 
 log = logging.getLogger(__name__)
 
@@ -34,14 +37,14 @@ def refresh(names: list[str], source: Path = BOOK, run: bool = True) -> list[Pat
     if run and notebooks:
         pages.update(_rerun(notebooks, source, partial=bool(names)))
 
-    backmatter.write_in(pages, source)
+    references.write_in(pages, source)
     index = markup.Index(pages)
     files = {}
     for name in chosen:
         index.fill(name, pages[name])
         files[name] = markup.serialize(name, pages[name]).encode()
     if not names:
-        files |= readme.current_files(source, index, pages)
+        files |= readme_files(source, index, pages)
 
     written = []
     for name, contents in files.items():
@@ -53,6 +56,20 @@ def refresh(names: list[str], source: Path = BOOK, run: bool = True) -> list[Pat
         if name in files:
             log.warning("%s: %s", name, fault)
     return written
+
+
+def readme_files(source: Path, index: markup.Index, pages: dict) -> dict[str, bytes]:
+    """The README's numbers and picture, as the notebooks have them, if the book has those files."""
+    files = {}
+    if (source / README).exists():
+        page = markup.as_page((source / README).read_text(encoding="utf-8"))
+        index.fill(README, page)
+        files[README] = markup.serialize(README, page).encode()
+    if (source / PICTURE).exists() and FIGURE in index.labels:
+        for cell, caption in pairwise(pages[index.labels[FIGURE].page].cells):
+            if caption.source.startswith(f'<a id="{FIGURE}">'):
+                files[PICTURE] = base64.b64decode(cell.outputs[-1].data["image/png"])
+    return files
 
 
 def _rerun(names: list[str], source: Path, partial: bool) -> dict[str, NotebookNode]:

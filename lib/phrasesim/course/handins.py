@@ -2,17 +2,15 @@
 
 import json
 import re
-import shutil
-import zipfile
-import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from pathlib import Path, PurePath
-from tempfile import TemporaryDirectory
+from functools import partial
+from pathlib import Path
+from typing import IO
 
 from phrasesim.course import HOMEWORK
 from phrasesim.errors import InputError
-from phrasesim.io.archives import is_hidden, opened
+from phrasesim.io.archives import DAMAGE, contents, is_hidden, naming_damage, unpack
 
 MOST_BYTES = 50_000_000
 #: These are zips too, but their parts are nobody's hand-in.
@@ -33,55 +31,38 @@ class HandIn:
 def find_hand_ins(path: Path) -> list[HandIn]:
     if not path.exists():
         raise InputError(f"{path} does not exist")
+    found: list[HandIn] = []
     if path.is_dir():
-        names = sorted(file.relative_to(path) for file in path.rglob("*") if file.is_file())
-        found = []
-        for name in (name.as_posix() for name in names if not is_hidden(name)):
+        for file in sorted(filter(Path.is_file, path.rglob("*"))):
+            name = file.relative_to(path).as_posix()
+            if is_hidden(Path(name)):
+                continue
             # A student's repository or unpacked zip could link to the solutions.
             link = HandIn(name, _homework_in(name), fault="a link, which is not followed")
-            found += [link] if (path / name).is_symlink() else _in_file(path / name, name)
+            found += [link] if file.is_symlink() else _in_file(name, partial(file.open, "rb"))
     elif path.suffix.lower() == ".zip":
-        found = list(_in_zip(path))
+        # Entry by entry, so that one student's damaged zip does not hide those after it.
+        with path.open("rb") as stream, naming_damage(path):
+            for name, open_entry in contents("", stream):
+                found += _in_file(name.removeprefix("/"), open_entry)
     else:
-        found = list(_in_file(path, path.name))
+        found += _in_file(path.name, partial(path.open, "rb"))
     if not found:
         raise InputError(f"{path} holds no hand-ins")
     return found
 
 
-def _in_zip(path: Path) -> Iterator[HandIn]:
-    """Entry by entry, so that one student's damaged zip does not hide those after it."""
-    try:
-        archive = zipfile.ZipFile(path)
-    except zipfile.BadZipFile as error:
-        raise InputError(f"{path} is damaged or cut off: {error}") from error
-    with archive, TemporaryDirectory() as scratch:
-        copy = Path(scratch, "hand-in")
-        for entry in sorted(archive.infolist(), key=lambda entry: entry.filename):
-            if entry.is_dir() or is_hidden(PurePath(entry.filename)):
-                continue
-            try:
-                with archive.open(entry) as source, copy.open("wb") as target:
-                    shutil.copyfileobj(source, target)
-            except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
-                yield HandIn(entry.filename, fault="damaged, or locked with a password")
-            else:
-                yield from _in_file(copy, entry.filename)
-
-
-def _in_file(path: Path, name: str) -> Iterator[HandIn]:
+def _in_file(name: str, open_file: Callable[[], IO[bytes]]) -> Iterator[HandIn]:
     if re.search(r"_attempt_[\d-]{19}\.txt$", name):  # Blackboard's receipt
         return
     if name.lower().endswith(_DOCUMENTS):
         yield HandIn(name, fault="not a notebook")
         return
     try:
-        with opened(path) as members:
-            found = [
-                read_hand_in(name + member.removeprefix(str(path)), stream.read(MOST_BYTES + 1))
-                for member, stream in members
-            ]
-    except (InputError, OSError, RuntimeError):
+        with open_file() as stream:
+            members = unpack(name, stream)
+            found = [read_hand_in(member, inner.read(MOST_BYTES + 1)) for member, inner in members]
+    except (InputError, RuntimeError, *DAMAGE):
         yield HandIn(name, fault="damaged, or locked with a password")
     else:
         # A student's own zip may hold data beside the notebook.

@@ -19,7 +19,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from otter.assign.solutions import replace_solutions
 from otter.test_files import ExceptionTestFile
 
-from phrasesim.book import requirement
+from phrasesim.book import install_cell
 from phrasesim.course import HOMEWORK, PLACEHOLDER, SOURCES
 from phrasesim.course.checks import HIDDEN, edition_of, public_checks, question_tests
 from phrasesim.errors import InputError
@@ -34,11 +34,7 @@ _HOW_TO_INSTALL = """\
 **To set up,** open this notebook in Jupyter, with Python 3.11 or later, or upload it to Colab.
 {first}Run the next cell, which installs the course's package unless you have it already."""
 _BESIDE = f"Put `{PACKAGE}`, which came with it, in the same folder (on Colab, under Files).\n"
-_INSTALL = """\
-from importlib.util import find_spec
-
-if not find_spec("phrasesim"):
-    %pip install --quiet "{}"
+_CHECKER = """
 from phrasesim.course.checks import checker
 
 grader = checker("{}", edition="{}")"""
@@ -68,10 +64,10 @@ def solutions(homework: str, address: str = "") -> NotebookNode:
         "language_info": {"name": "python"},
         "otter": {"assignment_name": homework},
     }
-    package = requirement(address) if address else f"./{PACKAGE}"
+    install = install_cell(address, f"./{PACKAGE}")
     notebook.cells[1:1] = [
         new_markdown_cell(_HOW_TO_INSTALL.format(first="" if address else _BESIDE)),
-        new_code_cell(_INSTALL.format(package, homework, edition_of(homework))),
+        new_code_cell(install + _CHECKER.format(homework, edition_of(homework))),
     ]
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"

@@ -43,7 +43,7 @@ def naming_damage(name: object) -> Iterator[None]:
 def opened(path: Path) -> Iterator[Members]:
     """The plain files inside any nesting of gzip, bzip2, xz, zip and tar, with their names."""
     with path.open("rb") as stream, naming_damage(path):
-        yield _unpack(str(path), stream)
+        yield unpack(str(path), stream)
 
 
 @contextmanager
@@ -95,13 +95,13 @@ def peek(stream: IO[bytes], size: int = 512) -> bytes:
     return start
 
 
-def _unpack(name: str, stream: IO[bytes]) -> Members:
+def unpack(name: str, stream: IO[bytes]) -> Members:
     if not is_packed(peek(stream)):
         yield name, stream
         return
     for inner_name, open_inner in contents(name, stream):
         with open_inner() as inner:
-            yield from _unpack(inner_name, inner)
+            yield from unpack(inner_name, inner)
 
 
 def contents(name: str, stream: IO[bytes]) -> Iterator[tuple[str, Callable[[], Any]]]:

@@ -1,9 +1,8 @@
-"""The glossary and the references: plain Markdown as committed, and Sphinx's own on the site."""
+"""The list of references, blocks of BibTeX, and what an article needs to stand alone."""
 
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from textwrap import indent
 
 import yaml
 from nbformat import NotebookNode
@@ -11,52 +10,17 @@ from pybtex.database import Entry, Person, parse_file
 
 from phrasesim.book import BuildError
 
-GLOSSARY = "docs/glossary.md"
-REFERENCES = "chapters/references.md"
-OWN_KEY = "phrasesim"
+PAGE = "chapters/references.md"
 ABSTRACT = r"^\*\*Abstract\.(?:.+\n?)+"
 
-_TERM = re.compile(r"^## (?P<term>.+)\n+(?P<meaning>(?:.+\n?)+)", re.MULTILINE)
 _LIST_MARK = "<!-- `phrasesim refresh` writes the rest from references.bib. -->"
-
-
-def slug(term: str) -> str:
-    """The anchor that GitHub gives a heading.
-
-    >>> slug("McNemar's test")
-    'mcnemars-test'
-    """
-    return re.sub(r"[^\w\- ]", "", term.lower()).replace(" ", "-")
-
-
-def terms(glossary: str) -> dict[str, str]:
-    """Each term, by its anchor."""
-    return {slug(entry["term"]): entry["term"] for entry in _TERM.finditer(glossary)}
-
-
-def glossary_for_site(glossary: str) -> str:
-    entries = list(_TERM.finditer(glossary))
-    if not entries:
-        return glossary
-    parts = [glossary[: entries[0].start()] + "```{glossary}"]
-    for entry in entries:
-        meaning = f'<a id="{slug(entry["term"])}"></a>{entry["meaning"].strip()}'
-        parts.append(f"{entry['term']}\n{indent(meaning, '  ')}\n")
-    return "\n".join([*parts, "```\n"])
-
-
-def references_for_site(references: str) -> str:
-    introduction, mark, _ = references.partition(_LIST_MARK)
-    if not mark:
-        return references
-    return introduction + "```{bibliography}\n:style: plain\n:all:\n```\n"
 
 
 def write_in(pages: Mapping[str, NotebookNode], source: Path) -> None:
     """Write the list of references, and fill in each block of BibTeX from its keys."""
 
     def bibtex(block: re.Match[str]) -> str:
-        entries = {OWN_KEY: own_entry(source / "CITATION.cff"), **_works(source)}
+        entries = {"phrasesim": _own_entry(source), **_works(source)}
         keys = re.findall(r"(?m)^@\w+\{(\w+)", block[0])
         if unknown := set(keys) - set(entries):
             raise BuildError(f"references.bib has no entry {min(unknown)}")
@@ -65,7 +29,7 @@ def write_in(pages: Mapping[str, NotebookNode], source: Path) -> None:
     for name, page in pages.items():
         cell = page.cells[0]
         introduction, mark, _ = cell.source.partition(_LIST_MARK)
-        if name == REFERENCES and mark:
+        if name == PAGE and mark:
             lines = sorted((_reference(entry), key) for key, entry in _works(source).items())
             items = "".join(f'- <a id="{key}"></a>{line}\n' for line, key in lines)
             cell.source = f"{introduction}{mark}\n\n{items}"
@@ -89,12 +53,12 @@ def as_article(text: str, source: Path) -> str:
 
 
 def _works(source: Path) -> Mapping[str, Entry]:
-    return parse_file((source / REFERENCES).with_suffix(".bib"), encoding="utf-8").entries
+    return parse_file((source / PAGE).with_suffix(".bib"), encoding="utf-8").entries
 
 
-def own_entry(citation: Path) -> Entry:
-    """The entry for a CITATION.cff. What that file does not give is left out."""
-    facts = yaml.safe_load(citation.read_text("utf-8"))
+def _own_entry(source: Path) -> Entry:
+    """The entry for CITATION.cff. What that file does not give is left out."""
+    facts = yaml.safe_load((source / "CITATION.cff").read_text("utf-8"))
     authors = [
         f"{{{who['name']}}}" if "name" in who else f"{who['family-names']}, {who['given-names']}"
         for who in facts["authors"]
