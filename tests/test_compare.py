@@ -185,8 +185,8 @@ def test_the_figure_fits_a_column_with_real_fonts_and_spares_another_file(tmp_pa
         ("nlm-50 sum --task glue", "gs2011, ks2013, sick, stsb"),
         ("nlm-50 sum --prompt scale", "judge:NAME"),
         ("nlm-50 sum --plot figure.docx", ".png, .svg, .pdf"),
-        ("nlm-50 sum --pairs input.svg --plot ./input.svg", "one of the inputs"),
-        ("nlm-50 product:input.svg --plot input.svg", "one of the inputs"),
+        ("nlm-50 sum --pairs input.svg --plot ./input.svg", "would replace the input"),
+        ("nlm-50 product:input.svg --plot input.svg", "would replace the input"),
     ],
 )
 def test_a_mistake_is_one_line(run, pairs_file, monkeypatch, arguments, cause):

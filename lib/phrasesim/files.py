@@ -4,7 +4,7 @@ import filecmp
 import os
 import shutil
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -66,8 +66,13 @@ def _scratch_for(path: Path) -> Iterator[Path]:
             scratch.unlink()
 
 
-def check_writable(path: Path) -> None:
-    """Fail now, and not after the long work that `path` is to hold."""
+def check_writable(path: Path, inputs: Iterable[str | Path | None] = ()) -> None:
+    """Fail now, and not after the long work that `path` is to hold. It may be none of `inputs`."""
+    for source in map(output_path, filter(None, inputs)):
+        # A source may lie inside an archive, which is then one of its parents.
+        for file in filter(os.path.isfile, (source, *source.parents)):
+            if (target := output_path(path)).exists() and target.samefile(file):
+                raise InputError(f"{path} would replace the input {file}: name another file")
     with _scratch_for(path) as scratch:
         scratch.touch()
 

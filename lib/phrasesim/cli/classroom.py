@@ -3,15 +3,9 @@
 import argparse
 from pathlib import Path
 
-from phrasesim.cli.common import (
-    Commands,
-    add_command,
-    add_format,
-    add_stimuli,
-    log,
-    print_table,
-)
+from phrasesim.cli.common import Commands, add_command, add_format, add_stimuli, log, print_table
 from phrasesim.datasets import RANKING_TASKS
+from phrasesim.files import check_writable
 
 
 def _stimuli(args: argparse.Namespace) -> None:
@@ -44,6 +38,7 @@ def _survey(args: argparse.Namespace) -> None:
     from phrasesim.io.stimuli import load_stimuli
     from phrasesim.survey import write_survey
 
+    check_writable(args.out, [args.stimuli, args.consent])
     code = write_survey(
         args.out,
         load_stimuli(args.stimuli),
@@ -52,7 +47,6 @@ def _survey(args: argparse.Namespace) -> None:
         ask_id=args.ask_id,
         completion_url=args.completion_url,
         datapipe=args.datapipe,
-        inputs=[args.stimuli] if args.stimuli else [],
     )
     log.info("wrote %s, whose answers will name it as survey %s", args.out, code)
 

@@ -21,7 +21,7 @@ from phrasesim.evaluation.scoring import summary
 from phrasesim.evaluation.selection import FileOrTable, OwnData, Tasks, select, skipping
 from phrasesim.evaluation.tasks import Benchmark
 from phrasesim.evaluation.vectors import names_a_composition
-from phrasesim.files import atomic, output_path
+from phrasesim.files import atomic, check_writable, output_path
 from phrasesim.stats import Redrawn
 
 COLUMNS = [
@@ -189,11 +189,9 @@ def _p_value(gap: Redrawn, n: int) -> float:
 def _check_plot(plot: Path, inputs: list[Any]) -> None:
     """Refuse before the models run, which may take long."""
     names = [str(given) for given in inputs if isinstance(given, str | Path)]
-    files = [output_path(part) for name in names for part in (name, name.partition(":")[2])]
-    if plot.is_file() and any(file.is_file() and file.samefile(plot) for file in files):
-        raise InputError(f"{plot} is one of the inputs, and the figure would replace it")
     if plot.suffix.lower() not in PLOT_FORMATS or plot.is_dir():
         raise InputError(f"the figure {plot} must be a file that ends in {', '.join(PLOT_FORMATS)}")
+    check_writable(plot, [part for name in names for part in (name, name.partition(":")[2])])
 
 
 def _save_figure(table: pd.DataFrame, summaries: pd.DataFrame, path: Path) -> None:

@@ -4,7 +4,6 @@ import hashlib
 import json
 import re
 import zlib
-from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
 from string import Template
@@ -17,7 +16,7 @@ from phrasesim.datasets.stimuli import CONDITIONS, in_order, paper_stimuli, phra
 from phrasesim.errors import InputError
 from phrasesim.experiments.predictions import predicted_ranks
 from phrasesim.experiments.ranking import mean_ranks
-from phrasesim.files import atomic, output_path
+from phrasesim.files import atomic
 from phrasesim.io.layouts import SURVEY_FORMAT_VERSION
 from phrasesim.io.models import load_space
 from phrasesim.io.pastes import PASTE_VERSION, survey_items
@@ -58,7 +57,6 @@ def write_survey(
     ask_id: bool = False,
     completion_url: str | None = None,
     datapipe: str | None = None,
-    inputs: Iterable[Path] = (),
 ) -> str:
     """Write the page, and return the code by which its files name this survey.
 
@@ -67,9 +65,7 @@ def write_survey(
         ask_id: Ask for an ID, unless the address has one.
         completion_url: Where a participant goes after handing in.
         datapipe: The ID of the DataPipe experiment to which the answers are sent.
-        inputs: Further files that `path` must not replace, such as that of the stimuli.
     """
-    _check_output(path, [*inputs, consent] if consent else inputs)
     if datapipe is not None and not re.fullmatch(r"[A-Za-z0-9_-]+", datapipe):
         raise InputError(f"{datapipe!r} is no DataPipe experiment ID: copy it from the dashboard")
     host = None if completion_url is None else _host(completion_url)
@@ -109,15 +105,6 @@ def write_survey(
     with atomic(path, made_with=lambda file: _CODE.findall(file.read_bytes())) as scratch:
         scratch.write_bytes(page.encode())
     return code
-
-
-def _check_output(path: Path, inputs: Iterable[Path]) -> None:
-    target = output_path(path)
-    for source in map(Path.expanduser, inputs):
-        # A source may lie inside an archive, which is then one of its parents.
-        for file in filter(Path.is_file, (source, *source.parents)):
-            if target.exists() and target.samefile(file):
-                raise InputError(f"{path} would replace the input {file}: choose another --out")
 
 
 def _host(url: str) -> str:
