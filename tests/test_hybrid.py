@@ -11,8 +11,7 @@ from phrasesim.scene.hybrid import KINDS, HybridModel, stored_examples
 from phrasesim.scene.readings import MOST_WORDS
 from phrasesim.spaces.modelfile import read_record, write_model
 from phrasesim.text.tokens import tokenize
-from phrasesim.training.hybrid import best_weights, cross_validated, edit_sizes
-from phrasesim.training.scene import training_pairs
+from phrasesim.training.weights import best_weights, cross_validated, edit_sizes, training_pairs
 
 WORDS = ["red", "old", "cat", "box", "blue", "new", "cup", "pen"]
 VECTORS = dict(zip(WORDS, np.eye(len(WORDS) + 1), strict=False))

@@ -19,7 +19,7 @@ from phrasesim.scene.graphs import Node, SceneGraph, read_graphs
 from phrasesim.scene.model import ABLATIONS, MOST_NODES
 from phrasesim.spaces.missing import MissingWordWarning
 from phrasesim.text.conllu import examples
-from phrasesim.training.scene import fit_weights, training_pairs
+from phrasesim.training.weights import fit_weights, training_pairs
 
 pytestmark = pytest.mark.filterwarnings("ignore:left out, with no vector")
 

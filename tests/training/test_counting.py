@@ -6,7 +6,7 @@ import pytest
 
 from phrasesim.errors import InputError
 from phrasesim.io.models import load_memory
-from phrasesim.spaces.sds import cooccurrence_counts
+from phrasesim.spaces.sds import cooccurrence_counts, load_cooccurrences
 from phrasesim.text.tokens import split_sentences, tokenize
 from phrasesim.text.tuples import extract_tuples, with_inverses
 from phrasesim.training import dm, resume, sds
@@ -21,8 +21,9 @@ def several_jobs(monkeypatch):
     monkeypatch.setattr(dm, "SHARDS_A_MERGE", 3)
 
 
-def count(workspace, lemmas=None):
-    return sds.count_cooccurrences(workspace, SETTINGS, lemmas or {})[0]
+def count(workspace, lemmas=None, settings=SETTINGS):
+    sds.train_sds(workspace, settings, lemmas or {}, workspace.folder / "sds.npz")
+    return load_cooccurrences(workspace.folder / "sds.npz")
 
 
 @pytest.mark.parametrize("lemmas", [{}, {"dog": "cat", "drank": "drink"}])
@@ -52,7 +53,7 @@ def test_an_interrupted_count_resumes_without_counting_twice(workspace, monkeypa
     with pytest.raises(KeyboardInterrupt):
         count(workspace())
     with pytest.raises(InputError, match="another window"):
-        sds.count_cooccurrences(workspace(), sds.SdsSettings(contexts=8, benchmarks=()), {})
+        count(workspace(), settings=sds.SdsSettings(contexts=8, benchmarks=()))
     assert (count(workspace()).counts == whole.counts).all()
     assert len(calls) == 5
 

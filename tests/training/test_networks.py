@@ -22,7 +22,8 @@ LINE = f"{to_shape(PHRASE.tree)}\t{PHRASE}\t{' '.join(['NN'] * 6)}"
 def padded():
     """The phrase as the second tree of a forest, padded to eight words."""
     trees = forest.Forest.grow(["ww+\te d\tNN NN", LINE], SPACE)
-    return [jnp.asarray(array[0]) for array in trees.batch(np.array([len(trees.sizes) - 1]), 8)]
+    batch = trees.batch(np.array([len(trees.sizes) - 1]), 8)
+    return forest.Batch(*(jnp.asarray(array[0]) for array in batch))
 
 
 def test_the_autoencoders_objectives_by_hand(padded):
@@ -35,12 +36,12 @@ def test_the_autoencoders_objectives_by_hand(padded):
         return np.tanh(parameters["decoder"][0][0] @ parent).reshape(2, 4)
 
     table = jnp.asarray(SPACE.matrix)
-    assert objectives.plain(parameters, table, *padded)[0] == pytest.approx(
+    assert objectives.plain(parameters, table, padded)[0] == pytest.approx(
         ((decode(root) - [ab, cde]) ** 2).sum() / 2, rel=1e-5
     )
     left, right = decode(root)
     unfolded = np.vstack([decode(left), decode(decode(right)[0]), decode(right)[1]])
-    assert objectives.unfolding(parameters, table, *padded)[0] == pytest.approx(
+    assert objectives.unfolding(parameters, table, padded)[0] == pytest.approx(
         ((unfolded - words) ** 2).sum() / 2, rel=1e-5
     )
 

@@ -14,7 +14,7 @@ import numpy as np
 from phrasesim.arrays import Matrix, Vector
 from phrasesim.errors import InputError
 from phrasesim.models.composition import Leaves
-from phrasesim.spaces.modelfile import Arrays, read_model, read_record, unpack_words
+from phrasesim.spaces.modelfile import read_model, read_record, unpack_words
 from phrasesim.spaces.space import unit_length
 from phrasesim.text.trees import fold
 
@@ -133,14 +133,6 @@ class MVRNN:
 
 
 MVRNN_ARRAYS = ("vector_weights", "matrix_weights", "left", "right", "diagonal")
-
-
-def layers_to_arrays(name: str, layers: list[Layer]) -> Arrays:
-    return {
-        f"{name}_{part}_{number}": np.asarray(array, np.float32)
-        for number, layer in enumerate(layers)
-        for part, array in zip(("weights", "bias"), layer, strict=True)
-    }
 
 
 def read_network(name: str | Path) -> RAE | MVRNN:

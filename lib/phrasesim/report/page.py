@@ -14,10 +14,10 @@ from matplotlib.figure import Figure
 from phrasesim.errors import InputError
 from phrasesim.report import tables
 from phrasesim.report.exercises import check, yours_or_ours  # noqa: F401
-from phrasesim.report.grids import by_cohort, by_phrase_type, by_subset, grid  # noqa: F401
 from phrasesim.report.numbers import in_prose, p_value, with_interval  # noqa: F401
 from phrasesim.report.plots import rendering
 from phrasesim.report.plots.style import use_style
+from phrasesim.report.tables import by_cohort, by_phrase_type, by_subset, grid  # noqa: F401
 
 
 def setup() -> None:

@@ -97,8 +97,13 @@ class SceneModel:
         return self.compare(*self._read([first, second]))
 
     def compare(self, first: SceneGraph, second: SceneGraph) -> Explanation:
-        _check_size(first)
-        _check_size(second)
+        for graph in first, second:
+            if (size := len(graph.nodes)) > MOST_NODES:
+                raise InputError(
+                    f"the scene model aligns at most {MOST_NODES} entities and actions, and the "
+                    f"text about {' '.join(graph.words[:5])!r} has {size}: "
+                    "split it, or use the hybrid"
+                )
         pairing = self._editor.pairing(first, second)
         mean_words = max(len(first.words) + len(second.words), 1) / 2
         dilution = (mean_words / _USUAL_WORDS) ** -_DILUTION
@@ -147,11 +152,3 @@ class SceneModel:
             return min(max(float(direction(first) @ direction(second)), 0.0), 1.0)
 
         return Editor(cosine, self._cost, self.converses)
-
-
-def _check_size(graph: SceneGraph) -> None:
-    if len(graph.nodes) > MOST_NODES:
-        raise InputError(
-            f"the scene model aligns at most {MOST_NODES} entities and actions, and the text about "
-            f"{' '.join(graph.words[:5])!r} has {len(graph.nodes)}: split it, or use the hybrid"
-        )

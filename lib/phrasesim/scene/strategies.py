@@ -21,40 +21,37 @@ def slots_kept(first: Sequence[str], second: Sequence[str]) -> Vector:
 
     def slots(phrase: str) -> np.ndarray:
         scene = scene_of(phrase)
-        things = [
-            (" ".join(thing.attributes), thing.noun) for thing in (scene.figure, scene.ground)
-        ]
-        return np.array([*things[0], scene.relation, *things[1]])
+        figure, ground = ((" ".join(t.attributes), t.noun) for t in (scene.figure, scene.ground))
+        return np.array([*figure, scene.relation, *ground])
 
     return np.array([(slots(a) == slots(b)).sum() for a, b in zip(first, second, strict=True)])
 
 
 class _Errors:
-    """One strategy's squared rank errors: for the rankings given, and for all that could be."""
+    """Each strategy's squared rank errors: for the rankings given, and for all that could be."""
 
-    def __init__(self, predicted: pd.DataFrame, rankings: pd.DataFrame) -> None:
+    def __init__(self, strategies: Strategies, rankings: pd.DataFrame) -> None:
         trials = rankings.pivot(index=["participant", "item"], columns="condition", values="rank")
         items = trials.index.get_level_values("item")
-        expected = predicted[trials.columns]
-        errors = ((trials - expected.loc[items].to_numpy()) ** 2).sum(axis=1)
-        self._given = errors.groupby("participant").sum()
-
         orders = np.array(list(permutations(range(1, len(trials.columns) + 1))))
-        ranked = pd.Series(1, trials.index).unstack("item", fill_value=0)
-        self._ranked = ranked.to_numpy()
-        self._possible = cdist(expected.loc[ranked.columns], orders, "sqeuclidean")
-        self.people = self._given.index
+        self.ranked = pd.Series(1, trials.index).unstack("item", fill_value=0)
+        self._given, self._possible = [], []
+        for predicted in strategies.values():
+            expected = predicted[trials.columns]
+            errors = ((trials - expected.loc[items].to_numpy()) ** 2).sum(axis=1)
+            self._given.append(errors.groupby("participant").sum().to_numpy())
+            self._possible.append(cdist(expected.loc[self.ranked.columns], orders, "sqeuclidean"))
 
-    def log_likelihoods(self, care: float) -> Vector:
-        """For each person. A ranking's chance is proportional to exp(-care * its error)."""
-        normalisers = logsumexp(-care * self._possible, axis=1)
-        return -care * self._given.to_numpy() - self._ranked @ normalisers
+    def log_joint(self, shares: Vector, cares: Vector) -> Matrix:
+        """log p(strategy, rankings), a row a person. A ranking's odds are exp(-care * error)."""
+        columns = [
+            -care * given - self.ranked.to_numpy() @ logsumexp(-care * possible, axis=1)
+            for care, given, possible in zip(cares, self._given, self._possible, strict=True)
+        ]
+        return np.log(shares) + np.column_stack(columns)
 
-
-def _log_joint(errors: Sequence[_Errors], shares: Vector, care: Vector) -> Matrix:
-    """log p(strategy, rankings), with a row a person and a column a strategy."""
-    columns = [own.log_likelihoods(value) for own, value in zip(errors, care, strict=True)]
-    return np.log(shares) + np.column_stack(columns)
+    def log_likelihood(self, shares: Vector, cares: Vector) -> Vector:
+        return logsumexp(self.log_joint(shares, cares), axis=1) / self.ranked.to_numpy().sum(axis=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,20 +62,15 @@ class Mixture:
     shares: Vector
     care: Vector
 
-    def _joint(self, rankings: pd.DataFrame) -> pd.DataFrame:
-        errors = [_Errors(predicted, rankings) for predicted in self.strategies.values()]
-        joint = _log_joint(errors, self.shares, self.care)
-        return pd.DataFrame(joint, errors[0].people, list(self.strategies))
-
     def log_likelihood(self, rankings: pd.DataFrame) -> Vector:
         """For each person, in nats a trial."""
-        trials = rankings.groupby("participant")["item"].nunique().to_numpy()
-        return logsumexp(self._joint(rankings), axis=1) / trials
+        return _Errors(self.strategies, rankings).log_likelihood(self.shares, self.care)
 
     def memberships(self, rankings: pd.DataFrame) -> pd.DataFrame:
         """The posterior chance of each strategy, a row a person."""
-        joint = self._joint(rankings)
-        return pd.DataFrame(softmax(joint, axis=1), joint.index, joint.columns)
+        errors = _Errors(self.strategies, rankings)
+        chances = softmax(errors.log_joint(self.shares, self.care), axis=1)
+        return pd.DataFrame(chances, errors.ranked.index, list(self.strategies))
 
 
 def guessing(like: pd.DataFrame) -> pd.DataFrame:
@@ -90,16 +82,14 @@ def fit_mixture(strategies: Strategies, rankings: pd.DataFrame) -> Mixture:
     """By maximum likelihood. A strategy that ties everything has no use for care, and keeps 0."""
     count = len(strategies)
     varies = np.array([np.ptp(predicted.to_numpy()) > 0 for predicted in strategies.values()])
-
-    errors = [_Errors(predicted, rankings) for predicted in strategies.values()]
-    trials = rankings.groupby("participant")["item"].nunique().to_numpy()
+    errors = _Errors(strategies, rankings)
 
     def unpack(values: Vector) -> tuple[Vector, Vector]:
         care, log_odds = values[:count], values[count:]
         return softmax([0, *log_odds]), care * varies
 
     def loss(values: Vector) -> float:
-        return -np.sum(logsumexp(_log_joint(errors, *unpack(values)), axis=1) / trials)
+        return -errors.log_likelihood(*unpack(values)).sum()
 
     start = np.array([0.3] * count + [0.0] * (count - 1))
     bounds = [(0, 5)] * count + [(-10, 10)] * (count - 1)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Self
 
 from phrasesim.text.conllu import Parse
-from phrasesim.text.parser import load_parser, pipeline_name
 from phrasesim.text.spatial import read_spatial
 from phrasesim.text.tokens import tokenize
 from phrasesim.text.trees import Tree, binarize, bracket, locate_words, right_branching
@@ -43,6 +42,8 @@ def tree_of(text: str) -> "Tree | None":
         return scene.tree()
     if (length := len(tokenize(text))) <= 2:
         return right_branching(0, length)
+    from phrasesim.text.parser import load_parser, pipeline_name  # no lesson needs it
+
     return from_parse(next(load_parser(pipeline_name()).parse([text]))).tree
 
 

@@ -1,6 +1,5 @@
 """Binary trees over the positions of a phrase's words."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from functools import reduce
@@ -14,26 +13,19 @@ Tree: TypeAlias = "int | tuple[Tree, Tree]"
 Node = TypeVar("Node")
 
 
-def _bottom_up(tree: Tree) -> list[Tree]:
-    """Words and nodes, children before their parent. A long phrase is too deep for recursion."""
-    order, waiting = [], [tree]
+def fold(tree: Tree, leaf: Callable[[int], Node], combine: Callable[[Node, Node], Node]) -> Node:
+    """Compute the root from the leaves up, left before right. Recursion could go too deep."""
+    done: list[Node] = []
+    waiting: list[Tree | None] = [tree]
     while waiting:
         node = waiting.pop()
-        order.append(node)
-        if not isinstance(node, int):
-            waiting.extend(node)
-    return order[::-1]
-
-
-def fold(tree: Tree, leaf: Callable[[int], Node], combine: Callable[[Node, Node], Node]) -> Node:
-    """Compute the root from the leaves upward, left before right."""
-    done: list[Node] = []
-    for node in _bottom_up(tree):
-        if isinstance(node, int):
-            done.append(leaf(node))
-        else:
+        if node is None:  # both children of a node are done
             right = done.pop()
             done[-1] = combine(done[-1], right)
+        elif isinstance(node, int):
+            done.append(leaf(node))
+        else:
+            waiting += [None, node[1], node[0]]
     return done[0]
 
 
@@ -92,7 +84,7 @@ def locate_words(parse: Parse) -> tuple[list[str], list[int]]:
     """The words that `tokenize` finds in a parsed sentence, and the token where each begins."""
     pieces = [token.form + " " * token.space_after for token in parse]
     ends = list(accumulate(map(len, pieces)))
-    matches: list[re.Match[str]] = list(WORD.finditer("".join(pieces)))
+    matches = list(WORD.finditer("".join(pieces)))
     return [m[0].lower() for m in matches], [bisect_right(ends, m.start()) for m in matches]
 
 

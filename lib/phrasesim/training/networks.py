@@ -10,7 +10,7 @@ import numpy as np
 import optax
 from tqdm import tqdm
 
-from phrasesim.models.networks import MVRNN, MVRNN_ARRAYS, layers_to_arrays, random_layers
+from phrasesim.models.networks import MVRNN, MVRNN_ARRAYS, RANK, Layer, random_layers
 from phrasesim.spaces.modelfile import Arrays, Record, pack_words, write_model
 from phrasesim.spaces.space import Space, unit_length
 from phrasesim.training import objectives, vocabulary
@@ -40,9 +40,8 @@ class Sampler:
 
     def __init__(self, forest: Forest, settings: NetworkSettings) -> None:
         self._forest, self._batch = forest, settings.batch
-        widths = 2 ** np.ceil(np.log2(forest.sizes)).astype(int)
-        self._widths = widths[forest.sizes <= settings.longest]
         fitting = np.flatnonzero(forest.sizes <= settings.longest)
+        self._widths = 2 ** np.ceil(np.log2(forest.sizes[fitting])).astype(int)
         self._roots = {int(w): fitting[self._widths == w] for w in np.unique(self._widths)}
 
     def __len__(self) -> int:
@@ -62,20 +61,15 @@ def _fit(
     settings: NetworkSettings,
     checkpoint: Checkpoint,
 ) -> tuple[Parameters, Record]:
-    training, held_out = (
-        Sampler(f, settings) for f in forests(workspace, space, settings.max_words)
-    )
+    trees = forests(workspace, space, settings.max_words)
+    training, held_out = (Sampler(forest, settings) for forest in trees)
     table = jax.numpy.asarray(unit_length(space.matrix), np.float32)
     parameters = jax.tree.map(lambda array: np.asarray(array, np.float32), parameters)
     optimizer = optax.adam(optax.linear_schedule(settings.rate, 0, settings.steps))
 
     @jax.jit
-    def errors(
-        parameters: Parameters, table: jax.Array, batch: Batch
-    ) -> tuple[jax.Array, jax.Array]:
-        error, of_zeros = jax.vmap(objective, (None, None, 0, 0, 0))(
-            parameters, table, *map(jax.numpy.asarray, batch)
-        )
+    def errors(parameters: Parameters, table: jax.Array, batch: Batch) -> objectives.Errors:
+        error, of_zeros = jax.vmap(objective, (None, None, 0))(parameters, table, batch)
         return error.mean(), of_zeros.mean()
 
     @jax.jit
@@ -114,6 +108,16 @@ def _describe(space: Space, settings: NetworkSettings) -> Record:
     return asdict(settings) | {"space": space.name, "dim": space.dim, "space_digest": digest}
 
 
+def _layers(**parts: list[Layer]) -> Arrays:
+    """Under the names that `read_network` looks for, such as `encoder_bias_0`."""
+    return {
+        f"{part}_{name}_{number}": np.asarray(array, np.float32)
+        for part, layers in parts.items()
+        for number, layer in enumerate(layers)
+        for name, array in zip(("weights", "bias"), layer, strict=True)
+    }
+
+
 def train_rae(
     workspace: Workspace, space: Space, form: str, settings: NetworkSettings, path: Path
 ) -> None:
@@ -125,10 +129,7 @@ def train_rae(
     described = _describe(space, settings) | {"form": form}
     checkpoint = Checkpoint(workspace.step(path.stem, **described))
     trained, record = _fit(workspace, space, objective, start, settings, checkpoint)
-    arrays: Arrays = {}
-    for part, layers in trained.items():
-        arrays |= layers_to_arrays(part, layers)
-    write_model(path, "rae", {"settings": described, **record}, arrays)
+    write_model(path, "rae", {"settings": described, **record}, _layers(**trained))
     checkpoint.discard()
 
 
@@ -142,15 +143,12 @@ def train_mvrnn(workspace: Workspace, space: Space, settings: NetworkSettings, p
     network = MVRNN.untrained(listed, space.dim, seed=settings.seed)
     decoder = random_layers([space.dim, 2 * space.dim], np.random.default_rng([settings.seed, 1]))
     start = {name: getattr(network, name) for name in MVRNN_ARRAYS} | {"decoder": decoder}
-    described = _describe(space, settings) | {
-        "matrices": len(listed),
-        "rank": network.left.shape[2],
-    }
+    described = _describe(space, settings) | {"matrices": len(listed), "rank": RANK}
     checkpoint = Checkpoint(workspace.step(path.stem, **described))
     trained, record = _fit(
         workspace, reordered, objectives.matrix_vector, start, settings, checkpoint
     )
     arrays = {name: np.asarray(trained[name], np.float16) for name in MVRNN_ARRAYS}
-    arrays |= {"words": pack_words(listed), **layers_to_arrays("decoder", trained["decoder"])}
+    arrays |= {"words": pack_words(listed), **_layers(decoder=trained["decoder"])}
     write_model(path, "mvrnn", {"settings": described, **record}, arrays)
     checkpoint.discard()

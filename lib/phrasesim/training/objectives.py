@@ -11,8 +11,11 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
+from phrasesim.training.forest import Batch
+
 Parameters = dict[str, Any]
-Objective = Callable[[Parameters, Array, Array, Array, Array], tuple[Array, Array]]
+Errors = tuple[Array, Array]
+Objective = Callable[[Parameters, Array, Batch], Errors]
 
 
 def _forward(layers: list[tuple[Array, Array]], x: Array) -> Array:
@@ -21,7 +24,7 @@ def _forward(layers: list[tuple[Array, Array]], x: Array) -> Array:
     return x
 
 
-def _errors(target: Array, guess: Array) -> tuple[Array, Array]:
+def _errors(target: Array, guess: Array) -> Errors:
     """Half the squared distance: Blacoe & Lapata, eq. 16."""
     target = jax.lax.stop_gradient(target)
     return 0.5 * jnp.sum((target - guess) ** 2), 0.5 * jnp.sum(target**2)
@@ -41,25 +44,21 @@ def rae_slots(parameters: Parameters, vectors: Array, children: Array) -> Array:
     return jax.lax.fori_loop(0, len(children), encode, _with_room(vectors))
 
 
-def _children_error(
-    parameters: Parameters, slots: Array, children: Array, size: Array
-) -> tuple[Array, Array]:
+def _children_error(parameters: Parameters, slots: Array, tree: Batch) -> Errors:
     """Decode the root into its two children: Blacoe & Lapata, eq. 15."""
+    _, children, size = tree
     root = slots[len(children) + size - 1]
     return _errors(slots[children[size - 2]].ravel(), _forward(parameters["decoder"], root))
 
 
-def plain(
-    parameters: Parameters, table: Array, words: Array, children: Array, size: Array
-) -> tuple[Array, Array]:
-    slots = rae_slots(parameters, table[words], children)
-    return _children_error(parameters, slots, children, size)
+def plain(parameters: Parameters, table: Array, tree: Batch) -> Errors:
+    slots = rae_slots(parameters, table[tree.words], tree.children)
+    return _children_error(parameters, slots, tree)
 
 
-def unfolding(
-    parameters: Parameters, table: Array, words: Array, children: Array, size: Array
-) -> tuple[Array, Array]:
+def unfolding(parameters: Parameters, table: Array, tree: Batch) -> Errors:
     """Decode the root all the way down, and compare the words."""
+    words, children, size = tree
     vectors, width = table[words], len(words)
 
     def decode(step: Array, slots: Array) -> Array:
@@ -94,9 +93,7 @@ def mvrnn_slots(parameters: Parameters, vectors: Array, words: Array, children: 
     return jax.lax.fori_loop(0, len(children), encode, start)[0]
 
 
-def matrix_vector(
-    parameters: Parameters, table: Array, words: Array, children: Array, size: Array
-) -> tuple[Array, Array]:
+def matrix_vector(parameters: Parameters, table: Array, tree: Batch) -> Errors:
     """The plain autoencoder's objective, with the MV-RNN as the encoder."""
-    slots = mvrnn_slots(parameters, table[words], words, children)
-    return _children_error(parameters, slots, children, size)
+    slots = mvrnn_slots(parameters, table[tree.words], tree.words, tree.children)
+    return _children_error(parameters, slots, tree)

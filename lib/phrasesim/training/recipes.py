@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,6 +21,8 @@ from phrasesim.training.forest import parse_paraphrases
 from phrasesim.training.nlm import NlmSettings, search_nlm, train_nlm
 from phrasesim.training.runs import TASKS, cut_down
 from phrasesim.training.sds import SdsSettings, train_sds
+from phrasesim.training.static import StaticSettings, train_static
+from phrasesim.training.weights import fit_hybrid, fit_scene
 from phrasesim.training.workspace import Workspace
 
 Settings = TypeVar("Settings")
@@ -61,7 +62,7 @@ class Recipes:
         self.network("rae-sds-forms", self._space("sds-forms"))
 
     def dm(self) -> None:
-        self._make("dm", partial(train_dm, self.workspace, self._settings(DmSettings())))
+        self._make("dm", train_dm, self.workspace, self._settings(DmSettings()))
 
     def nlm(self) -> None:
         for dim in PAPER_UPDATES if self.keep_finished else [self.options.get("dim", 50)]:
@@ -98,11 +99,11 @@ class Recipes:
         cut_down(self.out / f"whole/{name}.npz", self.out / f"{name}.npz")
 
     def _count(self, name: str, settings: SdsSettings, lemmas: dict[str, str]) -> None:
-        self._make(name, partial(train_sds, self.workspace, settings, lemmas))
+        self._make(name, train_sds, self.workspace, settings, lemmas)
 
     def _embeddings(self, name: str, dim: int, **changes: int) -> None:
         paper = NlmSettings(dim, PAPER_UPDATES.get(dim, PAPER_UPDATES[100]), **changes)
-        self._make(name, partial(train_nlm, self.workspace, self._settings(paper)))
+        self._make(name, train_nlm, self.workspace, self._settings(paper))
 
     def network(self, name: str, space: Space, **changes: int) -> None:
         """The `name` says which network it is: the MV-RNN, or an RAE of some form."""
@@ -111,26 +112,20 @@ class Recipes:
         if "mvrnn" in name:
             # A node costs two matrix products, so batches are smaller and constituents shorter.
             settings = self._settings(NetworkSettings(steps=4_000, batch=32, longest=8, **changes))
-            self._make(name, partial(train_mvrnn, self.workspace, space, settings))
+            self._make(name, train_mvrnn, self.workspace, space, settings)
         else:
             form = next((form for form in ("unfolding", "hidden") if form in name), "plain")
             settings = self._settings(NetworkSettings(**changes))
-            self._make(name, partial(train_rae, self.workspace, space, form, settings))
+            self._make(name, train_rae, self.workspace, space, form, settings)
 
     def static(self) -> None:
-        from phrasesim.training.static import StaticSettings, train_static
-
         counts = load_cooccurrences(self._made_or_shipped("sds"))
-        self._make("static", partial(train_static, counts, self._settings(StaticSettings())))
+        self._make("static", train_static, counts, self._settings(StaticSettings()))
 
     def scene(self) -> None:
-        from phrasesim.training.scene import fit_scene
-
-        self._make("scene", partial(fit_scene, load_space(self._made_or_shipped("static"))))
+        self._make("scene", fit_scene, load_space(self._made_or_shipped("static")))
 
     def hybrid(self) -> None:
-        from phrasesim.training.hybrid import fit_hybrid
-
         self._make("hybrid", fit_hybrid)
 
     def syntax(self) -> None:
@@ -142,7 +137,7 @@ class Recipes:
         bare = DmSettings(dim=0, fibre_cells=0, benchmarks=("phrases",))
         for millions in DM_CURVE_MILLIONS:
             few = replace(bare, max_words=millions * 10**6)
-            self._make(f"checks/dm-{millions}m", partial(train_dm, self.workspace, few))
+            self._make(f"checks/dm-{millions}m", train_dm, self.workspace, few)
         small, lemmas = SdsSettings(words=0, benchmarks=CHECKED), self._lemmas()
         for millions in CURVE_MILLIONS:
             settings = replace(small, max_words=millions * 10**6)
@@ -153,12 +148,12 @@ class Recipes:
         base = self._settings(NlmSettings())
         updates = min(base.updates, GRID_UPDATES)
         grid = [replace(base, dim=dim, window=window, updates=updates) for dim, window in GRID]
-        self._make("checks/nlm-grid", partial(search_nlm, self.workspace, grid))
+        self._make("checks/nlm-grid", search_nlm, self.workspace, grid)
 
     def _settings(self, defaults: Settings) -> Settings:
         return replace(defaults, **{k: v for k, v in self.options.items() if hasattr(defaults, k)})  # type: ignore[type-var]
 
-    def _make(self, name: str, train: Callable[[Path], None]) -> None:
+    def _make(self, name: str, train: Callable[..., None], *inputs: object) -> None:
         path = self.out / f"{name}.npz"
         # A step with many models marks each one done, and goes on from there when run again.
         marks = self.workspace.step("all", **self.options) if self.keep_finished else None
@@ -167,7 +162,7 @@ class Recipes:
             log.info("kept %s, which an earlier run finished", path)
             return
         check_writable(path)
-        train(path)
+        train(*inputs, path)
         write_record_beside(path)
         if mark:
             mark.touch()

@@ -3,7 +3,6 @@
 import json
 import re
 import time
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -48,16 +47,12 @@ def is_training_output(path: Path) -> bool:
         return False
 
 
-@dataclass
 class Checkpoint:
     """Parameters and progress, saved whole once a minute."""
 
-    folder: Path
-    _saved_at: float = field(default_factory=time.monotonic)
-
-    @property
-    def _path(self) -> Path:
-        return self.folder / "0.npz"
+    def __init__(self, folder: Path) -> None:
+        self.folder, self._path = folder, folder / "0.npz"
+        self._saved_at = time.monotonic()
 
     def restore(self) -> tuple[Record, Arrays] | None:
         return read_model(self._path, "checkpoint") if self._path.exists() else None

@@ -13,10 +13,11 @@ from tqdm import tqdm
 
 from phrasesim.arrays import Matrix, Vector
 from phrasesim.errors import InputError
-from phrasesim.spaces.modelfile import Record, write_model
+from phrasesim.spaces.modelfile import write_model
 from phrasesim.spaces.sds import WINDOW, Cooccurrences
 from phrasesim.training import vocabulary
 from phrasesim.training.encoding import EncodedCorpus, encode_corpus
+from phrasesim.training.parallel import Workers
 from phrasesim.training.resume import Checkpoint
 from phrasesim.training.workspace import Workspace
 
@@ -69,17 +70,12 @@ def _count(columns: Vector, window: int, texts: list[Vector]) -> Matrix:
 
 
 def _merged_counts(
-    workspace: Workspace,
-    corpus: EncodedCorpus,
-    rows: Vector,
-    count: partial,
-    checkpoint: Checkpoint,
+    workers: Workers, corpus: EncodedCorpus, rows: Vector, count: partial, checkpoint: Checkpoint
 ) -> Matrix:
     """`rows` has the row of each of the corpus's words."""
     progress, total = checkpoint.restore() or ({"done": 0}, {})
     todo = range(progress["done"], len(corpus.shards))
     # A job makes a whole table, so jobs are few; and the workers get equally many.
-    workers = workspace.workers
     rounds = math.ceil(len(todo) / SHARDS_A_JOB / workers.count)
     size = math.ceil(len(todo) / (rounds * workers.count)) if todo else 1
     groups = [todo[start : start + size] for start in range(0, len(todo), size)]
@@ -110,9 +106,9 @@ def _ranked(freq: pd.Series, commonest: int, needed: set[str]) -> list[str]:
     return vocabulary.by_frequency(freq[(freq >= least) | freq.index.isin(needed)].to_dict())
 
 
-def count_cooccurrences(
-    workspace: Workspace, settings: SdsSettings, lemmas: Mapping[str, str], name: str = "sds"
-) -> tuple[Cooccurrences, Record]:
+def train_sds(
+    workspace: Workspace, settings: SdsSettings, lemmas: Mapping[str, str], path: Path
+) -> None:
     """Count word forms, or with a look-up from forms to `lemmas`, those."""
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS  # slow to import
 
@@ -134,9 +130,9 @@ def count_cooccurrences(
     columns[[row_of[context] for context in contexts]] = np.arange(len(contexts))
 
     described = asdict(settings) | {"benchmarks": benchmarks, "lemmas": bool(lemmas)}
-    checkpoint = Checkpoint(workspace.step(name, **described, lookup=len(lemmas)))
+    checkpoint = Checkpoint(workspace.step(path.stem, **described, lookup=len(lemmas)))
     count = partial(_count, columns, settings.window)
-    counts = _merged_counts(workspace, corpus, rows[places], count, checkpoint)
+    counts = _merged_counts(workspace.workers, corpus, rows[places], count, checkpoint)
     checkpoint.discard()
 
     if not settings.words:  # the contexts needed rows only while they were being counted
@@ -153,14 +149,6 @@ def count_cooccurrences(
         "cooccurrences": int(counts.sum()),
         "benchmark_words_not_in_corpus": len(needed - set(ranked)),
     }
-    return (
-        Cooccurrences(words, contexts, counts, word_freq, context_freq, int(freq.sum()), used),
-        {"corpus": workspace.digests, "settings": described, "counts": sizes},
-    )
-
-
-def train_sds(
-    workspace: Workspace, settings: SdsSettings, lemmas: Mapping[str, str], path: Path
-) -> None:
-    cooccurrences, record = count_cooccurrences(workspace, settings, lemmas, path.stem)
-    write_model(path, "sds", record, cooccurrences.to_arrays())
+    table = Cooccurrences(words, contexts, counts, word_freq, context_freq, int(freq.sum()), used)
+    record = {"corpus": workspace.digests, "settings": described, "counts": sizes}
+    write_model(path, "sds", record, table.to_arrays())

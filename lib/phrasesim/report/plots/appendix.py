@@ -17,13 +17,8 @@ def corpus_size(table: pd.DataFrame) -> Figure:
         for number, (composition, curve) in enumerate(column.groupby("composition")):
             x, color = curve["words"] / 1e6, SERIES_COLORS[number]
             panel.fill_between(x, curve["low"], curve["high"], color=color, alpha=0.12, linewidth=0)
-            panel.plot(
-                x,
-                curve["rho"],
-                f"{MARKERS[number]}-",
-                color=color,
-                label=label("sds", str(composition)),
-            )
+            name = label("sds", str(composition))
+            panel.plot(x, curve["rho"], f"{MARKERS[number]}-", color=color, label=name)
         panel.set(title=label(str(phrase_type)), xscale="log")
         panel.set_xticks([1, 10, 100], ["1", "10", "100"])
         panel.minorticks_off()
@@ -60,9 +55,8 @@ def dm_growth(table: pd.DataFrame, paper: pd.DataFrame) -> Figure:
 
 def learning_curves(curves: Mapping[str, pd.DataFrame]) -> Figure:
     figure, axes = panels(1, 2, 3.1)
-    for panel, (column, name) in zip(
-        axes, {"loss": "Hinge loss", "wordsim353": "WordSim353 (ρ)"}.items(), strict=True
-    ):
+    measures = {"loss": "Hinge loss", "wordsim353": "WordSim353 (ρ)"}
+    for panel, (column, name) in zip(axes, measures.items(), strict=True):
         for (model, curve), style in zip(curves.items(), ("-", "--"), strict=False):
             panel.plot(curve["updates"] / 1e6, curve[column], style, label=model)
         panel.set(xlabel="Updates (millions)", ylabel=name)
@@ -104,13 +98,8 @@ def specification_curves(specifications: pd.DataFrame, deciding: Mapping[str, st
 def two_tasks(phrases: pd.DataFrame, ranking: pd.DataFrame) -> Figure:
     """The same compositions on both papers' tasks. Each table has a model, value, low and high."""
     figure, axes = panels(1, 2, 3.0, sharex=True)
-    titles = (
-        "Different words:\ntwo-word phrases",
-        "The same words,\nrearranged",
-    )
-    for panel, table, title, measure in zip(
-        axes, (phrases, ranking), titles, ("ρ", "r"), strict=True
-    ):
+    titles = "Different words:\ntwo-word phrases", "The same words,\nrearranged"
+    for panel, table, title, measure in zip(axes, (phrases, ranking), titles, "ρr", strict=True):
         colors = [SERIES_COLORS[0] if value > 0 else SERIES_COLORS[1] for value in table["value"]]
         panel.barh(table["model"], table["value"], color=colors, alpha=0.65)
         panel.hlines(table["model"], table["low"], table["high"], INK)
