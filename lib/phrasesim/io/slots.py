@@ -81,6 +81,7 @@ def read_stimuli(path: Source) -> pd.DataFrame:
 
 def _filled(table: Table, *names: str) -> pd.Series:
     cells = pd.Series(table.texts(*names), table.cells.index, name=names[0])
+    table.refuse(cells == "", lambda row: f"{names[0]} is empty")
     table.refuse(are_gaps(cells), lambda row: f"the {names[0]} {cells[row]!r} marks a gap")
     return cells
 
