@@ -14,8 +14,7 @@ from phrasesim.experiments import phrase_similarity, pooling
 from phrasesim.models import RAE
 from phrasesim.replication.blacoe.paraphrases import chi_square_kinds
 from phrasesim.report.plots import benchmarks as plot
-from phrasesim.spaces.dm import DistributionalMemory
-from phrasesim.spaces.dmfile import TupleCounts
+from phrasesim.spaces.dm import DistributionalMemory, TupleCounts
 from phrasesim.spaces.space import cosine, unit_length
 from phrasesim.stats import redraw
 

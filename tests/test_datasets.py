@@ -87,21 +87,22 @@ def test_printed_stimuli_stay_text_and_read_back(tmp_path, run):
     assert [row["phrase"] for row in json.loads(as_json)] == ["=1+1", 'say "hi", then', "@home"]
 
 
-def test_verb_object_phrases_are_turned_round(tmp_path):
+def test_verb_object_phrases_are_turned_round(tmp_path, monkeypatch):
     path = tmp_path / "ratings.txt"
     path.write_text(
         "participant type ver s1lemma1 s1lemma2 s2lemma1 s2lemma2 rating\n"
         "p1 verbobjects 0 bread bake cake eat 3\n"
         "p1 adjectivenouns 0 null result red herring 2\n"
     )
-    table = benchmarks.read_phrase_ratings(path)
+    monkeypatch.setattr(benchmarks, "locate", lambda source: path)
+    table = benchmarks.load_phrase_ratings()
     assert table[["phrase1", "phrase2"]].to_numpy().tolist() == [
         ["bake bread", "eat cake"],
         ["null result", "red herring"],
     ]
 
 
-def test_an_open_quotation_mark_swallows_no_row(tmp_path):
+def test_an_open_quotation_mark_swallows_no_row(tmp_path, monkeypatch):
     path = tmp_path / "pairs.txt"
     rows = [
         "Quality\t#1 ID\t#2 ID\t#1 String\t#2 String",
@@ -109,7 +110,8 @@ def test_an_open_quotation_mark_swallows_no_row(tmp_path):
         '0\t3\t4\tGo "\tStay',
     ]
     path.write_text("\n".join(rows), encoding="utf-8-sig")
-    assert benchmarks.read_paraphrases(path)["sentence1"].tolist() == ['" Stop', 'Go "']
+    monkeypatch.setattr(benchmarks, "locate", lambda source: path)
+    assert benchmarks.load_paraphrases()["sentence1"].tolist() == ['" Stop', 'Go "'] * 2
 
 
 def test_real_benchmarks_have_their_documented_sizes(ratings, msrpc, sts3k):

@@ -23,7 +23,7 @@ from phrasesim.files import DATA as DATA_FOLDER
 from phrasesim.io.models import load_space
 from phrasesim.models.networks import RAE, read_network
 from phrasesim.report.plots.style import CONDITION_COLORS
-from phrasesim.spaces.dmfile import load_lookup
+from phrasesim.spaces.dm import load_lookup
 from phrasesim.spaces.modelfile import read_model, unpack_words
 from phrasesim.stats import TIE_TOLERANCE
 

@@ -20,11 +20,7 @@ def _path(name: str) -> Path:
 
 def load_phrase_ratings() -> pd.DataFrame:
     """Mitchell & Lapata 2010: participant, phrase_type, phrase1, phrase2, rating."""
-    return read_phrase_ratings(_path("phrase_similarities.txt"))
-
-
-def read_phrase_ratings(path: Path) -> pd.DataFrame:
-    raw = pd.read_csv(path, sep=r"\s+", keep_default_na=False)
+    raw = pd.read_csv(_path("phrase_similarities.txt"), sep=r"\s+", keep_default_na=False)
     table = raw[["participant"]].assign(phrase_type=raw["type"].map(PHRASE_TYPES))
     for side in "12":
         first, second = raw[f"s{side}lemma1"], raw[f"s{side}lemma2"]
@@ -36,18 +32,14 @@ def read_phrase_ratings(path: Path) -> pd.DataFrame:
 
 def load_paraphrases() -> pd.DataFrame:
     """The Microsoft Research Paraphrase Corpus: split, label, sentence1, sentence2."""
-    parts = [
-        read_paraphrases(_path(f"msr_paraphrase_{split}.txt")).assign(split=split)
-        for split in ("train", "test")
-    ]
-    return pd.concat(parts, ignore_index=True)[["split", "label", "sentence1", "sentence2"]]
-
-
-def read_paraphrases(path: Path) -> pd.DataFrame:
-    # Quotation marks are part of the sentences: honouring them would swallow rows.
-    raw = pd.read_csv(path, sep="\t", quoting=csv.QUOTE_NONE, encoding="utf-8-sig")
     names = {"Quality": "label", "#1 String": "sentence1", "#2 String": "sentence2"}
-    return raw[list(names)].rename(columns=names)
+    parts = []
+    for split in ("train", "test"):
+        path = _path(f"msr_paraphrase_{split}.txt")
+        # Quotation marks are part of the sentences: honouring them would swallow rows.
+        raw = pd.read_csv(path, sep="\t", quoting=csv.QUOTE_NONE, encoding="utf-8-sig")
+        parts.append(raw.rename(columns=names).assign(split=split))
+    return pd.concat(parts, ignore_index=True)[["split", *names.values()]]
 
 
 def load_sts3k() -> pd.DataFrame:

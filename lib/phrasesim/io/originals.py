@@ -18,8 +18,7 @@ from phrasesim.errors import InputError
 from phrasesim.io.archives import DAMAGE, one_member, peek
 from phrasesim.io.decoding import encoding_of, open_text
 from phrasesim.models.networks import RAE
-from phrasesim.spaces.dm import DistributionalMemory
-from phrasesim.spaces.dmfile import TupleCounts, load_lookup
+from phrasesim.spaces.dm import DistributionalMemory, TupleCounts, load_lookup
 
 DIM = 100
 _LINE = re.compile(r"\s*\S+-[nvj][ \t]+\S+[ \t]+\S+-[nvj][ \t]+\S+[ \t]*(?:[\r\n]|$)")

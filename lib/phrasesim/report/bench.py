@@ -41,24 +41,19 @@ def beside_yardsticks(scores: pd.DataFrame) -> pd.DataFrame:
 
 
 def size_and_wording(judged: pd.DataFrame) -> dict[str, object]:
-    """What the text says of the judges, from whichever runs are stored.
+    """What the text says of the judges.
 
     A gain is the largest model's over the smallest, under one prompt. A spread is between the
-    best and the worst prompt, for a model that has been asked all of them.
+    best and the worst prompt, for one model on one test.
     """
-    prompts = judged.groupby("model", sort=False)["prompt"].nunique()
-    complete = prompts == judged["prompt"].nunique()
-    sizes = [
-        size if complete[size] else f"{size} (under {count} of the prompts)"
-        for size, count in prompts.items()
-    ]
+    sizes = list(judged["model"].unique())
     gains = judged.drop_duplicates(["prompt", "subset"], keep="last")
     clear = gains[gains["p"] < 0.05]
-    asked_all = judged[judged["model"].map(complete)].groupby(["task", "model", "subset"])["value"]
-    spreads = asked_all.max() - asked_all.min()
+    by_test = judged.groupby(["task", "model", "subset"])["value"]
+    spreads = by_test.max() - by_test.min()
     facts: dict[str, object] = {
         "sizes": f"{', '.join(sizes[:-1])} and {sizes[-1]}",
-        "judges": int(prompts.sum()),
+        "judges": judged.groupby(["model", "prompt"]).ngroups,
         "gains": len(gains),
         "rises": int((clear["difference"] > 0).sum()),
         "falls": int((clear["difference"] < 0).sum()),

@@ -12,8 +12,7 @@ from tqdm import tqdm
 
 from phrasesim.arrays import Matrix, Vector
 from phrasesim.errors import InputError
-from phrasesim.spaces.dm import weigh
-from phrasesim.spaces.dmfile import TupleCounts
+from phrasesim.spaces.dm import TupleCounts, weigh
 from phrasesim.spaces.modelfile import pack_words, unpack_words, write_model
 from phrasesim.text.lemmas import FUNCTION_WORD, Lemmas
 from phrasesim.text.parser import load_parser, pipeline_name

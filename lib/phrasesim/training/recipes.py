@@ -11,7 +11,7 @@ from phrasesim.files import check_writable
 from phrasesim.io.models import is_foreign, load_space
 from phrasesim.models.runs import EMBEDDINGS, NETWORKS, RUNS, name_in_run, seed_of
 from phrasesim.spaces import Space
-from phrasesim.spaces.dmfile import load_lookup
+from phrasesim.spaces.dm import load_lookup
 from phrasesim.spaces.modelfile import write_record_beside
 from phrasesim.spaces.sds import load_cooccurrences
 from phrasesim.text.lemmas import Lemmas
