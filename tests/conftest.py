@@ -13,7 +13,7 @@ from phrasesim import Space, load_cohort, load_space, load_stimuli
 from phrasesim.cli import main
 from phrasesim.datasets import benchmarks
 from phrasesim.errors import DataUnavailableError, PhrasesimError
-from phrasesim.evaluation.pretrained import PRETRAINED, SentenceEncoder
+from phrasesim.evaluation.catalog import PRETRAINED, SentenceEncoder
 from phrasesim.text.parser import load_parser, pipeline_name
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)

@@ -16,7 +16,7 @@ from phrasesim import (
     load_space,
 )
 from phrasesim.evaluation import load_tasks
-from phrasesim.evaluation.pretrained import PRETRAINED
+from phrasesim.evaluation.catalog import PRETRAINED
 from phrasesim.evaluation.stored import StoredScores, write_scores
 from phrasesim.evaluation.storing import store_scores
 from phrasesim.stats import midranks

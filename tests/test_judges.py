@@ -11,9 +11,9 @@ from scipy.special import softmax
 from phrasesim import PhrasesimError, PhrasesimWarning, evaluate
 from phrasesim.evaluation import load_tasks
 from phrasesim.evaluation.judge import QUESTION, Instructed, Judge
-from phrasesim.evaluation.pretrained import CrossEncoder, Entailment
 from phrasesim.evaluation.prompt import PROMPTS, Prompt, load_prompt
 from phrasesim.evaluation.stored import StoredScores, stored_judges
+from phrasesim.io.hub import CrossEncoder
 
 WORDS = "[PAD] [UNK] <user> <bot> yes Yes no No 1 2 3 4 5 6 7 a A B : on under cat dog mat same"
 TOKEN = {word: number for number, word in enumerate([*WORDS.split(), " "])}
@@ -175,11 +175,10 @@ def test_the_instructed_model_gives_the_log_odds_of_yes(tiny):
     np.testing.assert_allclose(Instructed(folder)(FIRST, SECOND), expected, atol=1e-4)
 
 
-@pytest.mark.parametrize("loader", [Entailment, CrossEncoder])
-def test_an_entailment_model_gives_the_log_odds_of_its_label(tiny, loader):
+def test_an_entailment_model_gives_the_log_odds_of_its_label(tiny):
     folder, probabilities = tiny("nli")
     p = np.array([probabilities(*pair)[1] for pair in zip(FIRST, SECOND, strict=True)])
-    np.testing.assert_allclose(loader(folder)(FIRST, SECOND), np.log(p / (1 - p)), atol=1e-4)
+    np.testing.assert_allclose(CrossEncoder(folder)(FIRST, SECOND), np.log(p / (1 - p)), atol=1e-4)
 
 
 def test_the_advice_for_a_model_of_the_wrong_kind_works(tiny, run):

@@ -6,7 +6,7 @@ import pytest
 
 from phrasesim import Composer, PhrasesimError, Space, evaluate
 from phrasesim.evaluation import compositions, tuning
-from phrasesim.evaluation.vectors import load_composition
+from phrasesim.evaluation.compositions import load_composition
 from phrasesim.spaces.space import cosine
 
 WORDS = [first + second for first in "bcdfghjklm" for second in "aeiou"]

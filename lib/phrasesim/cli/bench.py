@@ -21,27 +21,23 @@ _MODEL_HELP = (
     "such as scene, hybrid, static, rae, minilm, an encoder's folder or name on the hub, "
     "judge:NAME, cross-encoder:NAME, stored:minilm, or vectors as product:FILE"
 )
-_SHARED = (
-    *("prompt", "tasks", "pairs", "columns", "stimuli", "rankings"),
-    *("ranking_task", "survey", "skip_invalid", "ids", "measure", "batch_size"),
-)
 
 
-def _options(args: argparse.Namespace, *names: str) -> dict[str, Any]:
-    return {name: getattr(args, name) for name in (*_SHARED, *names)}
+def _options(args: argparse.Namespace) -> dict[str, Any]:
+    """Each option has the name of an argument in Python."""
+    return {name: value for name, value in vars(args).items() if name not in ("run", "format")}
 
 
 def _evaluate(args: argparse.Namespace) -> None:
     from phrasesim.evaluation import evaluate
 
-    options = _options(args, "vectors", "compose", "per_item")
-    print_table(evaluate(args.model, **options, progress=True), args.format)
+    print_table(evaluate(**_options(args), progress=True), args.format)
 
 
 def _compare(args: argparse.Namespace) -> None:
     from phrasesim.evaluation import compare
 
-    print_table(compare(args.models, **_options(args, "plot"), progress=True), args.format)
+    print_table(compare(**_options(args), progress=True), args.format)
 
 
 def _score(args: argparse.Namespace) -> None:

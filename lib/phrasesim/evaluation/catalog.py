@@ -2,28 +2,39 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from phrasesim.errors import InputError
+from phrasesim.evaluation import compositions
+from phrasesim.evaluation.compositions import GRIDS, TensorProduct, load_composition
 from phrasesim.evaluation.intake import CheckedModel, Kind, Settings
-from phrasesim.evaluation.judge import Judge
-from phrasesim.evaluation.pretrained import PRETRAINED, CrossEncoder, SentenceEncoder
+from phrasesim.evaluation.judge import Instructed, Judge
 from phrasesim.evaluation.prompt import PROMPTS
 from phrasesim.evaluation.stored import StoredScores, shipped_scores
 from phrasesim.evaluation.tasks import Benchmark
 from phrasesim.evaluation.tuning import CrossValidated
-from phrasesim.evaluation.vectors import compose_vectors, names_a_composition
+from phrasesim.io.hub import MINILM, MPNET, CrossEncoder, SentenceEncoder
 from phrasesim.io.models import is_foreign, load_space
 from phrasesim.io.stimuli import load_stimuli
+from phrasesim.io.trained import vectors_for
 from phrasesim.io.vectorfile import needed_words
-from phrasesim.models import Composer
+from phrasesim.models import MVRNN, RAE, Composer
 from phrasesim.models.lineup import SIX, six_models
 from phrasesim.scene.baseline import role_overlap
 from phrasesim.scene.hybrid import HybridModel
 from phrasesim.scene.model import ABLATIONS, SceneModel
+from phrasesim.spaces import Space
 from phrasesim.spaces.modelfile import model_path
 
+PRETRAINED: dict[str, tuple[type[SentenceEncoder | CrossEncoder | Instructed], str]] = {
+    "minilm": (SentenceEncoder, MINILM),
+    "mpnet": (SentenceEncoder, MPNET),
+    "bert": (SentenceEncoder, "google-bert/bert-base-uncased"),
+    "bart-mnli": (CrossEncoder, "facebook/bart-large-mnli"),
+    "flan-t5": (Instructed, "google/flan-t5-base"),
+}
 NAMES = (*SIX, "static", "scene", "hybrid", "role-overlap", *PRETRAINED)
 
 
@@ -69,11 +80,31 @@ def find_model(name: str, prompt: Any = None) -> tuple[Any, Kind]:
 def _vectors_in(name: str) -> tuple[str, str] | None:
     """The vectors and composition of a name such as `product:sds`, `nlm-50` or `glove.txt`."""
     prefix, _, rest = name.partition(":")
-    if rest and (names_a_composition(prefix) or model_path(prefix).is_file()):
+    if rest and (compositions.names_a_composition(prefix) or model_path(prefix).is_file()):
         return rest, prefix
     if name in NAMES or name.endswith(".json"):
         return None
     return (name, "sum") if model_path(name).is_file() or is_foreign(name) else None
+
+
+def _composed(
+    vectors: Any, compose: Any, words: set[str], settings: Settings
+) -> CheckedModel | CrossValidated:
+    # A subset of one of our spaces would lose the lemmas that only a word's tag leads to.
+    is_ours = isinstance(vectors, Space) or not is_foreign(vectors)
+    load = partial(load_space, vectors, words=None if is_ours else words)
+    if compose == "tensor":
+        if settings.measure != "cosine":
+            raise InputError("tensor products are compared by the cosine only")
+        return CheckedModel(TensorProduct(load()), "similarity", settings)
+    if isinstance(compose, str) and compose in GRIDS:
+        space = load()
+        candidates = {name: Composer(space, load_composition(name)) for name in GRIDS[compose]}
+        return CrossValidated(candidates, settings)
+    composition, space = load_composition(compose), load()
+    if isinstance(composition, RAE | MVRNN):
+        space = vectors_for(composition.source if compose is composition else compose, space)
+    return CheckedModel(Composer(space, composition), "encoder", settings)
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +136,7 @@ class Entry:
             composed = self.vectors, self.compose or "sum"
         if composed:
             words = needed_words([phrase for task in tasks.values() for phrase in task.phrases()])
-            return compose_vectors(*composed, words, settings)
+            return _composed(*composed, words, settings)
         if is_named:
             return CheckedModel(*find_model(str(self.model), self.prompt), settings)
         if self.model is not None:

@@ -15,12 +15,11 @@ from statsmodels.stats.multitest import multipletests
 from phrasesim.arrays import Vector
 from phrasesim.errors import InputError, PhrasesimError
 from phrasesim.evaluation.catalog import Entry, names_a_judge
-from phrasesim.evaluation.coverage import Scored, accounts, common_pairs, score_pairs
+from phrasesim.evaluation.compositions import names_a_composition
 from phrasesim.evaluation.intake import Settings, takes_lists
-from phrasesim.evaluation.scoring import summary
-from phrasesim.evaluation.selection import FileOrTable, OwnData, Tasks, select, skipping
+from phrasesim.evaluation.scoring import Scored, accounts, common_pairs, score_pairs, summary
+from phrasesim.evaluation.selection import Tasks, own_tasks, select, skipping
 from phrasesim.evaluation.tasks import Benchmark
-from phrasesim.evaluation.vectors import names_a_composition
 from phrasesim.files import atomic, check_writable, output_path
 from phrasesim.stats import Redrawn
 
@@ -37,18 +36,11 @@ def compare(
     *,
     prompt: str | Path | None = None,
     tasks: Tasks = None,
-    pairs: FileOrTable | None = None,
-    columns: str | Sequence[str | int] | None = None,
-    stimuli: FileOrTable | None = None,
-    rankings: FileOrTable | None = None,
-    ranking_task: str | None = None,
-    survey: str | None = None,
-    skip_invalid: bool = False,
-    ids: str | None = None,
     measure: str = "cosine",
     plot: str | Path | None = None,
     batch_size: int = 64,
     progress: bool = False,
+    **own: Any,
 ) -> pd.DataFrame:
     """Test two or more models on the pairs that all can score. Other arguments are `evaluate`'s.
 
@@ -57,6 +49,7 @@ def compare(
             model is an encoder, a scorer for which higher is more similar, word vectors to be
             summed, a name, or a dict of `evaluate`'s arguments, such as `{"distance": f}`.
         plot: A `.png`, `.svg` or `.pdf` file to draw the result in.
+        own: `pairs`, `stimuli` and `rankings`, and the arguments that say how to read them.
 
     Returns:
         A table of `task`, `subset`, `metric`, `model`, `value`, `low`, `high`, `difference`,
@@ -67,11 +60,10 @@ def compare(
     """
     entries = _entries(models, prompt)
     settings = Settings(measure, batch_size, progress)
-    own = OwnData(pairs, columns, stimuli, rankings, ranking_task, survey, skip_invalid, ids)
     if plot is not None:
         given = [value for entry in entries.values() for value in vars(entry).values()]
-        _check_plot(output_path(plot), [*given, pairs, stimuli, rankings])
-    chosen, optional = select(tasks, own)
+        _check_plot(output_path(plot), [*given, *own.values()])
+    chosen, optional = select(tasks, own_tasks(**own))
 
     # One model is in memory at a time. A task that one cannot do is left out for all.
     scores: dict[str, dict[str, Scored]] = {task: {} for task in chosen}

@@ -6,14 +6,19 @@ They join two vectors. A longer phrase is joined from the right, as (a (b c)), w
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from phrasesim.arrays import Vector
+from phrasesim.errors import InputError
+from phrasesim.io.models import load_network
+from phrasesim.io.tables import to_number
 from phrasesim.models import Composer
-from phrasesim.models.composition import Composition, Leaves
-from phrasesim.spaces import Space
-from phrasesim.spaces.space import cosine, unit_length
+from phrasesim.models.composition import COMPOSITIONS, Leaves
+from phrasesim.spaces.modelfile import model_path
+from phrasesim.spaces.space import Space, cosine, unit_length
 
 
 def weighted_sum(u: Vector, v: Vector, alpha: float) -> Vector:
@@ -39,14 +44,11 @@ def convolution(u: Vector, v: Vector) -> Vector:
     return np.fft.irfft(np.fft.rfft(u) * np.fft.rfft(v), len(u))
 
 
-def from_the_right(join: Callable[..., Vector], *parameters: float) -> Composition:
-    def compose(leaves: Leaves) -> Vector:
-        phrase = leaves.vectors[-1]
-        for word in leaves.vectors[-2::-1]:
-            phrase = join(word, phrase, *parameters)
-        return phrase
-
-    return compose
+def from_the_right(join: Callable[..., Vector], parameter: float, leaves: Leaves) -> Vector:
+    phrase = leaves.vectors[-1]
+    for word in leaves.vectors[-2::-1]:
+        phrase = join(word, phrase, parameter)
+    return phrase
 
 
 def convolve(leaves: Leaves) -> Vector:
@@ -80,12 +82,7 @@ class TensorProduct:
         return Composer(self.space, "sum").missing_words(phrases)
 
 
-WITH_A_PARAMETER: dict[str, Callable[[float], Composition]] = {
-    "weighted_sum": partial(from_the_right, weighted_sum),
-    "dilation": partial(from_the_right, dilation),
-    "reverse_dilation": partial(from_the_right, reverse_dilation),
-}
-
+WITH_A_PARAMETER = {join.__name__: join for join in (weighted_sum, dilation, reverse_dilation)}
 _WEIGHTS = (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.1, 0.9, 0, 1)
 _STRETCHES = (2, 4, 8, 16, 32)
 
@@ -94,3 +91,27 @@ GRIDS = {
     "weighted_sum": [f"weighted_sum={alpha}" for alpha in _WEIGHTS],
     "dilation": [f"{way}={by}" for by in _STRETCHES for way in ("dilation", "reverse_dilation")],
 }
+NAMES = (*COMPOSITIONS, *GRIDS, "tensor", "convolution")
+
+
+def names_a_composition(text: str) -> bool:
+    return text in NAMES or text.partition("=")[0] in WITH_A_PARAMETER
+
+
+def load_composition(compose: Any) -> Any:
+    """What `Composer` takes, from a name such as `dilation=4`, or a network's name or file."""
+    if not isinstance(compose, str | Path) or compose in COMPOSITIONS:
+        return compose
+    if compose == "convolution":
+        return convolve
+    name, _, parameter = str(compose).partition("=")
+    if name in WITH_A_PARAMETER:
+        if not np.isfinite(value := to_number(parameter)):
+            raise InputError(f"{compose} needs a number, as in {name}=0.5")
+        return partial(from_the_right, WITH_A_PARAMETER[name], value)
+    if not model_path(compose).is_file():
+        raise InputError(
+            f"no composition is named {str(compose)!r}: choose from {', '.join(NAMES)}, "
+            "or give a network's name or file"
+        )
+    return load_network(compose)

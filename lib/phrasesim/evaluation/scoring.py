@@ -1,6 +1,8 @@
-"""One model through any benchmarks."""
+"""One model through any benchmarks, on the pairs that it can score."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +11,14 @@ import pandas as pd
 
 from phrasesim.arrays import Vector
 from phrasesim.evaluation.catalog import Entry
-from phrasesim.evaluation.coverage import Scored, accounts, common_pairs, score_pairs
-from phrasesim.evaluation.intake import Settings
-from phrasesim.evaluation.selection import FileOrTable, OwnData, Tasks, select, skipping
+from phrasesim.evaluation.intake import CheckedModel, Settings
+from phrasesim.evaluation.selection import CoverageError, Tasks, own_tasks, select, skipping, warn
 from phrasesim.evaluation.tasks import Benchmark
+from phrasesim.evaluation.tuning import CrossValidated
+from phrasesim.io.tables import Source
 from phrasesim.models import Scorer
+from phrasesim.stats import Redrawn, midranks
+from phrasesim.text.tokens import words_to_look_up
 
 COLUMNS = ["task", "subset", "metric", "value", "low", "high", "n", "coverage", "left_out", "why"]
 #: Every table of pairs starts with these. Its tasks add what else their summaries rest on.
@@ -21,6 +26,10 @@ ITEM_COLUMNS = [
     *("task", "subset", "item", "condition", "half"),
     *("phrase1", "phrase2", "human", "similarity"),
 ]
+#: A subset that loses pairs must keep this many, or else half of them and at least three.
+ENOUGH_PAIRS = 20
+#: Of the distinct words in the pairs that it scores, a model must know this share.
+LEAST_KNOWN = 0.5
 
 
 def evaluate(
@@ -32,10 +41,10 @@ def evaluate(
     compose: Any = None,
     prompt: str | Path | None = None,
     tasks: Tasks = None,
-    pairs: FileOrTable | None = None,
+    pairs: Source | None = None,
     columns: str | Sequence[str | int] | None = None,
-    stimuli: FileOrTable | None = None,
-    rankings: FileOrTable | None = None,
+    stimuli: Source | None = None,
+    rankings: Source | None = None,
     ranking_task: str | None = None,
     survey: str | None = None,
     skip_invalid: bool = False,
@@ -90,7 +99,7 @@ def evaluate(
     """
     entry = Entry(model, similarity, distance, vectors, compose, prompt)
     settings = Settings(measure, batch_size, progress)
-    own = OwnData(pairs, columns, stimuli, rankings, ranking_task, survey, skip_invalid, ids)
+    own = own_tasks(pairs, stimuli, rankings, columns, ranking_task, survey, skip_invalid, ids)
     chosen, optional = select(tasks, own)
     tested = entry.load(chosen, settings)
 
@@ -106,6 +115,75 @@ def evaluate(
     return table.reindex(columns=[*leading, *table.columns.drop(leading, errors="ignore")])
 
 
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """Each pair's similarity (or NaN) and chosen parameter; each subset's share of known words."""
+
+    similarity: Vector
+    parameter: Vector | None
+    coverage: dict[str, float]
+
+
+def score_pairs(tested: CheckedModel | CrossValidated, task: Benchmark, name: str) -> Scored:
+    if isinstance(tested, CrossValidated):
+        similarity, parameter = tested.score(task)
+    else:
+        similarity, parameter = tested.score(task.first, task.second), None
+
+    lacking = Counter(tested.missing(task.phrases()))
+    examples = ", ".join(word for word, _ in lacking.most_common(5))
+    coverage = {}
+    for subset, rows in task.about.groupby("subset").indices.items():
+        phrases = task.phrases(rows)
+        coverage[str(subset)] = 1 - len(tested.missing(phrases)) / max(len(_words(phrases)), 1)
+        rows = rows[np.isfinite(similarity[rows])]
+        used = task.phrases(rows)
+        unknown, distinct = len(set(tested.missing(used))), len(set(_words(used)))
+        if unknown > (1 - LEAST_KNOWN) * distinct:
+            raise CoverageError(
+                f"{name} ({subset}): the model lacks {unknown} of {distinct} distinct words, such "
+                f"as {examples}: give it vectors for at least {LEAST_KNOWN:.0%} of them"
+            )
+        if len(rows) > 1 and not np.ptp(midranks(similarity[rows])):
+            warn(f"{name} ({subset}): the scores are constant, so they can correlate with nothing")
+            similarity[rows] = similarity[rows[0]]
+    if lacking:
+        warn(f"{name}: the model lacks {len(lacking)} distinct word(s), such as {examples}")
+    return Scored(similarity, parameter, coverage)
+
+
+def _words(phrases: list[str]) -> list[str]:
+    return [word for phrase in phrases for word in words_to_look_up(phrase, ()).values()]
+
+
+def common_pairs(task: Benchmark, models: Iterable[Scored], name: str) -> Vector:
+    """A mask of the pairs that every model scored. A ranked item is kept or left out whole."""
+    kept = pd.Series(np.isfinite([scored.similarity for scored in models]).all(axis=0))
+    if "item" in task.about:
+        kept = kept.groupby(task.about["item"]).transform("all")
+    judged = task.about["human"].notna() | task.about["human"].isna().all()
+    for subset, rows in kept[judged].groupby(task.about["subset"]):
+        needed = min(ENOUGH_PAIRS, max((len(rows) + 1) // 2, 3), len(rows))
+        if rows.sum() < needed:
+            raise CoverageError(
+                f"{name} ({subset}): only {rows.sum()} of {len(rows):,} pairs can be scored, and "
+                f"{needed} are needed: check that the model knows the words as they are spelt"
+            )
+    return kept.to_numpy()
+
+
+def accounts(task: Benchmark, scored: Scored, kept: Vector, subset: str) -> tuple[float, int, str]:
+    """A result's `coverage`, `left_out` and `why`. A cohort or a condition has all the items."""
+    subset = subset if subset in scored.coverage else "all"
+    lost = (task.about["subset"] == subset).to_numpy() & ~kept
+    own = int((lost & np.isnan(scored.similarity)).sum())
+    others = "in incomplete items" if "item" in task.about else "unscored by another model"
+    counts = {"unscored by the model": own, others: int(lost.sum()) - own}
+    why = "; ".join(f"{n:,} {reason}" for reason, n in (counts | dict(task.unread)).items() if n)
+    unread_pairs = sum(task.unread.get(reason, 0) for reason in ("empty", "unrated"))
+    return scored.coverage[subset], int(lost.sum()) + unread_pairs, why
+
+
 def _items(task: Benchmark, scored: Scored, kept: Vector) -> pd.DataFrame:
     first, second = list(map(str, task.first)), list(map(str, task.second))
     similarity = np.where(kept, scored.similarity, np.nan)
@@ -119,7 +197,10 @@ def _items(task: Benchmark, scored: Scored, kept: Vector) -> pd.DataFrame:
 
 def summary(task: Benchmark, scored: Scored, kept: Vector) -> pd.DataFrame:
     by_subset: dict[str, list[tuple]] = {}
-    for subset, metric, estimate, n in task.only(kept).judge(scored.similarity[kept]):
+    part, similarity = task.only(kept), scored.similarity[kept]
+    scores = *part.scores(similarity), *part.further(similarity), *part.measured_yardsticks
+    for subset, metric, score, n in scores:
+        estimate = score.estimate if isinstance(score, Redrawn) else score
         row = subset, metric, *estimate, n, *accounts(task, scored, kept, subset)
         by_subset.setdefault(subset, []).append(row)
     return pd.DataFrame([row for rows in by_subset.values() for row in rows], columns=COLUMNS[1:])

@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
 
 from phrasesim.arrays import Vector
 from phrasesim.datasets import benchmarks
-from phrasesim.datasets.rankings import load_cohort
-from phrasesim.datasets.sources import rated_benchmarks
+from phrasesim.datasets.rankings import COHORTS, load_cohort
 from phrasesim.datasets.stimuli import paper_stimuli, phrase_pairs
 from phrasesim.evaluation import rated_pairs
 from phrasesim.experiments import paraphrase as detection
@@ -20,10 +19,9 @@ from phrasesim.experiments.ranking import noise_ceiling
 from phrasesim.models.scorers import letter_overlap, word_overlap
 from phrasesim.stats import Estimate, Redrawn, redraw
 
-#: subset, metric, estimate, and the number of pairs behind it.
-Measurement = tuple[str, str, Estimate, int]
-#: The same with its bootstrap replicates, whose draws are the same for every model.
+#: subset, metric, the value under draws that are the same for every model, and the pairs' number.
 Score = tuple[str, str, Redrawn, int]
+Yardstick = tuple[str, str, Redrawn | Estimate, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,21 +31,26 @@ class Benchmark:
     Args:
         about: A row a pair: its `subset`, what people said (`human`), the `group` that the
             bootstrap redraws it with, and whatever else names it.
-        judge: Every row of `evaluate`'s summary.
-        scores: Those rows that models are compared on.
-        predict: What the task makes of each similarity before it is set against people.
+        scores: What models are compared on. `evaluate` adds the `further` ones.
+        yardsticks: The baselines and ceilings.
         rebuild: The same benchmark, of only the pairs that a mask keeps.
+        predict: What the task makes of each similarity before it is set against people.
         unread: How many parts of the user's file were left out, by reason.
     """
 
     first: Sequence[str]
     second: Sequence[str]
     about: pd.DataFrame
-    judge: Callable[..., Iterator[Measurement]]
     scores: Callable[[Vector], Iterable[Score]]
+    yardsticks: Callable[[], Iterable[Yardstick]]
     rebuild: Callable[[Vector], "Benchmark"]
     predict: Callable[[Vector], Vector] | None = None
+    further: Callable[[Vector], Iterable[Score]] = lambda similarity: ()
     unread: Mapping[str, int] = field(default_factory=dict)
+
+    @cached_property
+    def measured_yardsticks(self) -> list[Yardstick]:
+        return list(self.yardsticks())
 
     def only(self, kept: Vector) -> "Benchmark":
         return self if kept.all() else self.rebuild(kept)
@@ -56,24 +59,6 @@ class Benchmark:
         """The distinct phrases of all pairs, or of some."""
         rows = list(range(len(self.first)) if rows is None else rows)
         return list(dict.fromkeys(side[row] for side in (self.first, self.second) for row in rows))
-
-
-def _estimates(scores: Iterable[Score]) -> list[Measurement]:
-    return [(subset, metric, score.estimate, n) for subset, metric, score, n in scores]
-
-
-def _judge(
-    yardsticks: Callable[[], Iterable[Measurement]], *scores: Callable[[Vector], Iterable[Score]]
-) -> Callable[..., Iterator[Measurement]]:
-    """A model's scores, and then the baselines and ceilings, which are worked out only once."""
-    fixed = cache(lambda: list(yardsticks()))
-
-    def judge(similarity: Vector) -> Iterator[Measurement]:
-        for score in scores:
-            yield from _estimates(score(similarity))
-        yield from fixed()
-
-    return judge
 
 
 def ranking(stimuli: pd.DataFrame, cohorts: dict[str, pd.DataFrame]) -> Benchmark:
@@ -97,12 +82,12 @@ def ranking(stimuli: pd.DataFrame, cohorts: dict[str, pd.DataFrame]) -> Benchmar
             mean = redraw(partial(np.inner, ranks / len(ranks)), np.arange(len(ranks)))
             yield str(condition), "mean_rank", mean, len(ranks)
 
-    def yardsticks() -> Iterator[Measurement]:
+    def yardsticks() -> Iterator[Yardstick]:
         for name, people in cohorts.items():
             labels = predictions.condition_mean_baseline(people)
             refit = predictions.baseline_refit(labels.shape[1])
             baseline = predictions.redrawn_r(labels, people, refit)
-            yield name, "r_baseline", baseline.estimate, ranked[name]
+            yield name, "r_baseline", baseline, ranked[name]
             if people["participant"].nunique() > 1:
                 yield name, "r_ceiling", noise_ceiling(people), ranked[name]
 
@@ -119,14 +104,13 @@ def ranking(stimuli: pd.DataFrame, cohorts: dict[str, pd.DataFrame]) -> Benchmar
         about["human"] = mean_rank(pd.concat(cohorts.values()))
     for name, people in cohorts.items():
         about[f"human_{name}"] = mean_rank(people)
-    judge = _judge(yardsticks, correlations, mean_ranks)
-    scores = correlations if cohorts else mean_ranks
+    scores, further = (correlations, mean_ranks) if cohorts else (mean_ranks, correlations)
     first, second = list(pairs["base"]), list(pairs["variant"])
-    return Benchmark(first, second, about, judge, scores, rebuild, predict)
+    return Benchmark(first, second, about, scores, yardsticks, rebuild, predict, further)
 
 
 def paper_cohorts() -> dict[str, pd.DataFrame]:
-    return {name: load_cohort(name) for name in ("2015", "2019")}
+    return {name: load_cohort(name) for name in COHORTS}
 
 
 def phrases(ratings: pd.DataFrame) -> Benchmark:
@@ -155,14 +139,14 @@ def phrases(ratings: pd.DataFrame) -> Benchmark:
     def over_means(similarity: Vector) -> Iterator[Score]:
         return _rho("rho_items", about.assign(score=about["human"], similarity=similarity))
 
-    def yardsticks() -> Iterator[Measurement]:
-        yield from _estimates(scores(letter_overlap(first, second), "rho_baseline"))
-        yield from _estimates(correlations("rho_ceiling", phrase_similarity.other_raters(ratings)))
+    def yardsticks() -> Iterator[Yardstick]:
+        yield from scores(letter_overlap(first, second), "rho_baseline")
+        yield from correlations("rho_ceiling", phrase_similarity.other_raters(ratings))
 
-    judge = _judge(yardsticks, scores, over_means)
-    return Benchmark(
-        first, second, about, judge, scores, lambda kept: phrases(ratings[kept[pair_of_rating]])
-    )
+    def rebuild(kept: Vector) -> Benchmark:
+        return phrases(ratings[kept[pair_of_rating]])
+
+    return Benchmark(first, second, about, scores, yardsticks, rebuild, further=over_means)
 
 
 def paraphrase(pairs: pd.DataFrame) -> Benchmark:
@@ -181,8 +165,8 @@ def paraphrase(pairs: pd.DataFrame) -> Benchmark:
     def scores(similarity: Vector) -> Iterator[Score]:
         return marks(classify(similarity))
 
-    def yardsticks() -> list[Measurement]:
-        return _estimates(marks(detection.no_vector_baseline(task), "_baseline"))
+    def yardsticks() -> Iterator[Score]:
+        return marks(detection.no_vector_baseline(task), "_baseline")
 
     def predict(similarity: Vector) -> Vector:
         labels = np.full(len(pairs), np.nan)
@@ -193,8 +177,7 @@ def paraphrase(pairs: pd.DataFrame) -> Benchmark:
         return paraphrase(pairs[kept].reset_index(drop=True))
 
     about = pd.DataFrame({"subset": pairs["split"], "human": pairs["label"], "group": pairs.index})
-    judge = _judge(yardsticks, scores)
-    return Benchmark(task.first, task.second, about, judge, scores, rebuild, predict)
+    return Benchmark(task.first, task.second, about, scores, yardsticks, rebuild, predict)
 
 
 def _rho(metric: str, scored: pd.DataFrame) -> Iterator[Score]:
@@ -213,33 +196,21 @@ def rated(pairs: pd.DataFrame) -> Benchmark:
         if "half" in pairs:
             yield from _rho("rho_test_half", scored[scored["half"] == "test"])
 
-    def yardsticks() -> list[Measurement]:
-        return _estimates(
-            _rho("rho_baseline", pairs.assign(similarity=word_overlap(first, second)))
-        )
+    def yardsticks() -> Iterator[Score]:
+        return _rho("rho_baseline", pairs.assign(similarity=word_overlap(first, second)))
 
     about = pairs.filter(["subset", "half", "score", "group"]).rename(columns={"score": "human"})
-    judge = _judge(yardsticks, scores)
-    return Benchmark(first, second, about, judge, scores, lambda kept: rated(pairs[kept]))
+    return Benchmark(first, second, about, scores, yardsticks, lambda kept: rated(pairs[kept]))
 
 
-def sts3k() -> Benchmark:
-    return rated(benchmarks.load_sts3k().query("subset != 'unlisted'"))
-
-
-def _declared(name: str) -> Benchmark:
+def load_task(name: str) -> Benchmark:
+    """A benchmark with a statistic of its own, or one that `data/sources.toml` declares."""
+    if name == "ranking":
+        return ranking(paper_stimuli(), paper_cohorts())
+    if name == "phrases":
+        return phrases(benchmarks.load_phrase_ratings())
+    if name == "paraphrase":
+        return paraphrase(benchmarks.load_paraphrases())
+    if name == "sts3k":
+        return rated(benchmarks.load_sts3k().query("subset != 'unlisted'"))
     return rated(rated_pairs.grouped(benchmarks.load_rated(name)).assign(subset="all"))
-
-
-#: Those with a statistic of their own. The others are entries of `data/sources.toml`.
-BENCHMARKS: dict[str, Callable[[], Benchmark]] = {
-    "ranking": lambda: ranking(paper_stimuli(), paper_cohorts()),
-    "phrases": lambda: phrases(benchmarks.load_phrase_ratings()),
-    "paraphrase": lambda: paraphrase(benchmarks.load_paraphrases()),
-    "sts3k": sts3k,
-}
-DEFAULT_TASKS = ("ranking", "phrases", "paraphrase", "sts3k")
-
-
-def known_tasks() -> dict[str, Callable[[], Benchmark]]:
-    return BENCHMARKS | {name: partial(_declared, name) for name in rated_benchmarks()}
