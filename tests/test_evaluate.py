@@ -92,9 +92,24 @@ def test_single_precision_noise_does_not_break_the_ties_of_a_bag_of_words(random
         {"model": noisy_sum},
         {"model": lambda phrases: noisy_sum(phrases).tolist()},
         {"similarity": cosines},
+        {"similarity": lambda first, second: [5 * c for c in cosines(first, second)]},
+        {"similarity": lambda first, second: [(1 + c) / 2 for c in cosines(first, second)]},
         {"distance": lambda first, second: [1 - c for c in cosines(first, second)]},
     ):
         pd.testing.assert_frame_equal(evaluate(**model, tasks=tasks), exact)
+
+
+def test_close_double_precision_scores_keep_their_order():
+    def barely_apart(first, second):
+        return 1 + 1e-7 * np.sqrt(length_gap(first, second))
+
+    close, apart = (evaluate(distance=d, tasks="ranking") for d in (barely_apart, length_gap))
+    pd.testing.assert_frame_equal(close, apart)
+
+
+def test_a_spacy_pipeline_as_an_encoder_is_sent_to_vectors():
+    with pytest.raises(PhrasesimError, match="go in vectors="):
+        evaluate(pytest.importorskip("spacy").blank("en"), pairs=PAIRS)
 
 
 def test_downloaded_tasks_against_scipy(ratings, sts3k, msrpc):

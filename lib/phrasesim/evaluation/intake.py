@@ -66,6 +66,8 @@ class CheckedModel:
         pairs = list(zip(first, second, strict=True))
         if self.kind != "encoder":
             scores = _in_own_precision(np.array(self._once_each(self._score_batch, pairs)))
+            if not isinstance(self.model, StoredScores) and _has_single_steps(scores):
+                scores = scores.astype(np.float32)
             return _negated(scores) if self.kind == "distance" else scores
         scores = self._by_distance(first, second)
         scores[[self._is_blank(a) or self._is_blank(b) for a, b in pairs]] = np.nan
@@ -152,7 +154,7 @@ def _check_callable(call: Any, kind: Kind) -> None:
             f"a {type(call).__name__} cannot be called on phrases: give its name or folder, as "
             "NAME for an encoder, judge:NAME for a language model, or cross-encoder:NAME"
         )
-    if not callable(call):
+    if not callable(call) or hasattr(call, "pipe_names"):  # spaCy takes no list of phrases
         raise InputError(
             f"a model must be a function or have an encode method, and {type(call).__name__} is "
             "neither (word vectors go in vectors=)"
@@ -177,6 +179,14 @@ def _in_own_precision(numbers: Matrix) -> Matrix:
         single = numbers.astype(np.float32)
     is_single = np.array_equal(single, numbers, equal_nan=True)
     return single if is_single and (numbers % 2**-10 > 0).any() else numbers
+
+
+def _has_single_steps(scores: Vector) -> bool:
+    """Single precision that was then rescaled, as in 5 × cosine, has its noise in equal steps."""
+    levels = np.unique(scores[np.isfinite(scores)]).astype(np.float64)
+    steps = np.diff(levels) / np.abs(levels).max(initial=0)
+    _, times = np.unique(steps[(steps > 1e-8) & (steps < 2.5e-7)].round(13), return_counts=True)
+    return bool((times > 2).any() and (levels % 2**-10).any())
 
 
 def _negated(distances: Vector) -> Vector:
