@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from phrasesim import PhrasesimError, PhrasesimWarning
 from phrasesim.io.decoding import _chardet, decode, open_text
 
 
@@ -16,6 +17,27 @@ def test_utf8_that_also_reads_as_windows_1252_is_utf8(opening, lines, recwarn):
     assert decode(text.encode(), "a file") == text
     assert open_text(io.BufferedReader(io.BytesIO(text.encode())), "a file").read() == text
     assert not recwarn
+
+
+@pytest.mark.filterwarnings("ignore:.*was read as")
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("старый человек,пожилая женщина", "cp1251"),
+        ("stary człowiek,czerwone jabłko", "cp1250"),
+        ("γέρος άνθρωπος,ηλικιωμένη γυναίκα", "cp1253"),
+        ("老人,年老的女人", "gbk"),
+    ],
+)
+def test_another_windows_encoding_does_not_pass_for_the_western(text, encoding):
+    with pytest.raises(PhrasesimError, match="UTF-8"):
+        decode(f"{text},5\n".encode(encoding) * 4, "a file")
+
+
+def test_western_words_of_many_accents_are_read():
+    text = "a créée,hääyö,þýðú,¿qué?,3 m³,coração\n" * 4
+    with pytest.warns(PhrasesimWarning, match="Windows-1252"):
+        assert decode(text.encode("cp1252"), "a file") == text
 
 
 def test_an_old_chardet_in_memory_is_passed_over(monkeypatch):

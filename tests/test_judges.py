@@ -260,6 +260,12 @@ def test_a_prompt_needs_both_slots_and_keeps_other_braces(tmp_path):
             load_prompt(source)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_prompt_is_read_as_any_other_text(tmp_path, encoding):
+    (tmp_path / "p.txt").write_bytes("answers: a b\r\n{first}\r\ne\u0301 {second}".encode(encoding))
+    assert load_prompt(tmp_path / "p.txt") == Prompt("{first}\né {second}", ("a", "b"), "p")
+
+
 @pytest.mark.parametrize("name", PROMPTS)
 def test_the_shipped_judges_were_asked_the_shipped_prompts(name, ratings):
     prompt, judges = load_prompt(name), stored_judges(name)

@@ -295,9 +295,16 @@ def test_an_npz_that_holds_its_words(tmp_path, arrays):
     assert as_dict(load_space(tmp_path / "v.npz")) == VECTORS
 
 
+@pytest.mark.parametrize("heading", ["term", "index", " word "])
+def test_the_heading_over_the_words_is_no_word(tmp_path, heading):
+    pd.DataFrame(MATRIX, index=WORDS).to_csv(tmp_path / "v.csv", index_label=heading)
+    assert len(load_space(tmp_path / "v.csv").keys) == len(VECTORS)
+
+
 def test_a_pickle_is_refused_with_the_call_that_exports_it(tmp_path):
     keyed_vectors().save(str(tmp_path / "v.kv"))
     pd.DataFrame(MATRIX, index=WORDS).to_pickle(tmp_path / "v.pkl.gz")
+    pd.DataFrame(MATRIX, index=WORDS).to_pickle(tmp_path / "python2.pkl", protocol=0)
     np.save(tmp_path / "v.npy", VECTORS)
     np.savez(tmp_path / "v.npz", words=np.array(WORDS, object), vectors=MATRIX)
     for file in tmp_path.iterdir():

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from phrasesim.errors import InputError
+from phrasesim.io.tables import read_text
 
 #: Written before any model was run with them. The first is the default.
 PROMPTS = ("same", "similar", "scale")
@@ -33,14 +34,11 @@ class Prompt:
 
 
 def load_prompt(source: str | Path = PROMPTS[0]) -> Prompt:
-    """One of `PROMPTS`, or a UTF-8 file, whose first line may be like `answers: 1 2 3 4 5`."""
+    """One of `PROMPTS`, or a text file, whose first line may be like `answers: 1 2 3 4 5`."""
     path = _FOLDER / f"{source}.txt" if source in PROMPTS else Path(source)
-    try:
-        text = path.read_text(encoding="utf-8-sig").strip()
-    except (OSError, UnicodeError) as error:
-        raise InputError(
-            f"the prompt {source} is neither a UTF-8 text file nor one of {', '.join(PROMPTS)}"
-        ) from error
+    if not path.is_file():
+        raise InputError(f"the prompt {source} is neither a file nor one of {', '.join(PROMPTS)}")
+    text = re.sub(r"\r\n?", "\n", read_text(path)).strip()
     opening, _, rest = text.partition("\n")
     if not opening.lower().startswith("answers:"):
         return Prompt(text, name=path.stem)

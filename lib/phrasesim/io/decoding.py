@@ -16,8 +16,8 @@ from phrasesim.io.archives import naming_damage, peek
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 FIRST_BLOCK_BYTES = 1 << 16
 
-#: What Windows-1252 makes of accents that were saved in Mac Roman or in UTF-8.
-_GARBLED = re.compile("[a-z][ŽŸŠ‡\u02c6]|[a-z]Ã[^\0-\x7f]|â€")
+#: What Windows-1252 makes of Mac Roman, UTF-8, Polish, and scripts other than the Latin.
+_GARBLED = re.compile("[a-z][ŽŸŠ‡\u02c6]|[a-z]Ã[^\0-\x7f]|â€|[a-z][³¹¿][a-z]|[À-ÿ][¡-ÿ]{4}")
 
 
 @cache

@@ -34,7 +34,9 @@ _NUMBER = re.compile(rb"(?i)[-+]?(?:(?:\d++[.,]?\d*+|[.,]\d++)(?:e[-+]?\d+)?|nan
 #: A line that ends in ",0.5,2" or ";0,5;2". Decimal commas alone, as in "0,5 0,2", do not match.
 _CSV = re.compile(r'([,;]) ?"?-?\d[\deE.,+-]*"?\1 ?"?-?\d[\deE.,+-]*"?[,;\s]*$')
 #: Names of columns, as in "word x y" and "V1 V2"; or their numbers, as pandas writes them.
-_NAMES = re.compile(r"(?i)(\s*(?!nan)[a-z][\w.]*+){2,}+\s*|(word|token)?\s+(0\s+1|1\s+2)[\d\s]*")
+_NAMES = re.compile(
+    r"(?i)(\s*(?!nan)[a-z][\w.]*+){2,}+\s*|\s?(word|token|term|index)?\s+(0\s+1|1\s+2)[\d\s]*"
+)
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 log = logging.getLogger(__name__)
@@ -126,7 +128,7 @@ def read_space(source: Any, words: Collection[str] | None) -> Space:
         _read_entries(entries_of(source, words), vocabulary)
     elif source.suffix in (".npy", ".npz"):
         _read_entries(numpy_entries(source), vocabulary)
-    elif source.suffix in (".pt", ".pth"):
+    elif source.suffix in (".pt", ".pth", ".pkl", ".pickle"):
         raise InputError(f"{name} {PICKLE}")
     else:
         with one_member(source) as stream:
