@@ -72,7 +72,7 @@ def has_roles(chosen: Chosen, *roles: str) -> RowTest:
     named = [part for role in roles for part in chosen.get(role, "").split("+")]
     needed = [[normal_name(name)] for name in named if name and not name.isdecimal()]
     needed += [list(NAMES[role]) for role in roles if role not in chosen]
-    return has_columns(*(needed or [NAMES[role] for role in roles]))
+    return has_columns(*(needed or [list(NAMES[role]) for role in roles]))
 
 
 def take(table: Table, chosen: Chosen, *roles: str, **defaults: str) -> dict[str, pd.Series]:

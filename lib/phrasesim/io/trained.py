@@ -54,7 +54,9 @@ def _original(made: dict, folder: Path, space: Space) -> Space | None:
 
 def _agree(space: Space, original: Space) -> bool:
     """Whether the words that both have point the same way, which is all that a network sees."""
-    rows = {at: original.index.get(key, original.row(key)) for at, key in enumerate(space.keys)}
-    rows = {at: row for at, row in rows.items() if row is not None and original.matrix[row].any()}
+    found = (original.index.get(key, original.row(key)) for key in space.keys)
+    rows = {
+        at: row for at, row in enumerate(found) if row is not None and original.matrix[row].any()
+    }
     cosines = cosine(space.matrix[list(rows)], original.matrix[list(rows.values())])
     return bool(rows) and bool(np.mean(cosines > 0.999) > 0.99)
