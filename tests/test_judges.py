@@ -10,10 +10,9 @@ from scipy.special import softmax
 
 from phrasesim import PhrasesimError, PhrasesimWarning, evaluate
 from phrasesim.evaluation import load_tasks
-from phrasesim.evaluation.judge import QUESTION, Instructed, Judge
+from phrasesim.evaluation.judge import QUESTION, CrossEncoder, Instructed, Judge
 from phrasesim.evaluation.prompt import PROMPTS, Prompt, load_prompt
 from phrasesim.evaluation.stored import StoredScores, stored_judges
-from phrasesim.io.hub import CrossEncoder
 
 WORDS = "[PAD] [UNK] <user> <bot> yes Yes no No 1 2 3 4 5 6 7 a A B : on under cat dog mat same"
 TOKEN = {word: number for number, word in enumerate([*WORDS.split(), " "])}

@@ -10,12 +10,12 @@ from phrasesim.errors import InputError
 from phrasesim.evaluation import compositions
 from phrasesim.evaluation.compositions import GRIDS, TensorProduct, load_composition
 from phrasesim.evaluation.intake import CheckedModel, Kind, Settings
-from phrasesim.evaluation.judge import Instructed, Judge
+from phrasesim.evaluation.judge import CrossEncoder, Instructed, Judge
 from phrasesim.evaluation.prompt import PROMPTS
 from phrasesim.evaluation.stored import StoredScores, shipped_scores
 from phrasesim.evaluation.tasks import Benchmark
 from phrasesim.evaluation.tuning import CrossValidated
-from phrasesim.io.hub import MINILM, MPNET, CrossEncoder, SentenceEncoder
+from phrasesim.io.hub import MINILM, MPNET, SentenceEncoder
 from phrasesim.io.models import is_foreign, load_space
 from phrasesim.io.stimuli import load_stimuli
 from phrasesim.io.trained import vectors_for

@@ -1,4 +1,4 @@
-"""A language model as a judge: it is asked about a pair, and its next token is the answer."""
+"""Transformers that read both phrases at once: a language model as a judge, and a classifier."""
 
 import copy
 import inspect
@@ -183,3 +183,32 @@ class Instructed(Judge):
     @pairwise
     def __call__(self, first: Sequence[str], second: Sequence[str]) -> Vector:
         return self._ask(first, second).astype(np.float32)
+
+
+class CrossEncoder(Pretrained):
+    """A classifier of pairs: its one output, or else the log-odds of its label "entailment"."""
+
+    def __init__(self, repository: str) -> None:
+        super().__init__(repository)
+        if model_kind(repository) != "cross-encoder":
+            raise InputError(f"{repository} is no classifier of pairs: leave out cross-encoder:")
+        library = require("transformers", "modern")
+        self._tokenizer = load_pretrained(library.AutoTokenizer.from_pretrained, repository)
+        load = library.AutoModelForSequenceClassification.from_pretrained
+        self._model = load_pretrained(load, repository, dtype="float32")
+        self._labels = {name.lower(): at for at, name in self._model.config.id2label.items()}
+        if len(self._labels) > 1 and "entailment" not in self._labels:
+            raise InputError(
+                f"none of the labels of {repository} is a similarity ({', '.join(self._labels)}): "
+                "write a function of two lists of phrases, and pass it as similarity="
+            )
+
+    @pairwise
+    def __call__(self, first: Sequence[str], second: Sequence[str]) -> Vector:
+        batch = self._tokenizer(first, second, padding=True, truncation=True, return_tensors="pt")
+        with require("torch", "modern").inference_mode():
+            logits = self._model(**batch).logits.numpy()
+        if len(self._labels) == 1:
+            return logits[:, 0]
+        at = self._labels["entailment"]
+        return logits[:, at] - np.logaddexp.reduce(np.delete(logits, at, axis=1), axis=1)

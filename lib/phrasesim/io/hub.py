@@ -7,12 +7,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal
 
-import numpy as np
-
-from phrasesim.arrays import Matrix, Vector, as_floats
+from phrasesim.arrays import Matrix, as_floats
 from phrasesim.datasets.sources import is_offline
 from phrasesim.errors import DataUnavailableError, InputError, require
-from phrasesim.models.scorers import pairwise
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 MPNET = "sentence-transformers/all-mpnet-base-v2"
@@ -119,32 +116,3 @@ class SentenceEncoder(Pretrained):
     def __call__(self, phrases: Sequence[str]) -> Matrix:
         rows = self._model.encode(list(phrases), batch_size=128, show_progress_bar=False)
         return as_floats(rows)
-
-
-class CrossEncoder(Pretrained):
-    """A classifier of pairs: its one output, or else the log-odds of its label "entailment"."""
-
-    def __init__(self, repository: str) -> None:
-        super().__init__(repository)
-        if model_kind(repository) != "cross-encoder":
-            raise InputError(f"{repository} is no classifier of pairs: leave out cross-encoder:")
-        library = require("transformers", "modern")
-        self._tokenizer = load_pretrained(library.AutoTokenizer.from_pretrained, repository)
-        load = library.AutoModelForSequenceClassification.from_pretrained
-        self._model = load_pretrained(load, repository, dtype="float32")
-        self._labels = {name.lower(): at for at, name in self._model.config.id2label.items()}
-        if len(self._labels) > 1 and "entailment" not in self._labels:
-            raise InputError(
-                f"none of the labels of {repository} is a similarity ({', '.join(self._labels)}): "
-                "write a function of two lists of phrases, and pass it as similarity="
-            )
-
-    @pairwise
-    def __call__(self, first: Sequence[str], second: Sequence[str]) -> Vector:
-        batch = self._tokenizer(first, second, padding=True, truncation=True, return_tensors="pt")
-        with require("torch", "modern").inference_mode():
-            logits = self._model(**batch).logits.numpy()
-        if len(self._labels) == 1:
-            return logits[:, 0]
-        at = self._labels["entailment"]
-        return logits[:, at] - np.logaddexp.reduce(np.delete(logits, at, axis=1), axis=1)
