@@ -184,6 +184,12 @@ def test_a_script_is_not_taken_for_nothing_and_an_extra_file_gets_no_page(grade,
     assert "not this homework's notebook, so not filled in: Poe, Al\n" in said
     assert len(list(tmp_path.glob("pages/*"))) == 2
     assert (tmp_path / "up.csv").read_bytes().startswith(b"\xef\xbb\xbfStudent,ID,")
+    page = (tmp_path / "pages/poeal.html").read_text("utf-8")
+    assert "not a notebook" in page
+    assert "0 of 0" not in page
+    grade({"poeal_43_9004_a.ipynb": (2, "")}, "--feedback=pages")
+    pages = sorted(path.stem for path in tmp_path.glob("pages/*"))
+    assert pages == [f"doezoe-{WORDS}", f"poeal-{WORDS}"]
 
 
 def test_a_mark_for_code_is_overridden_everywhere_and_a_blank_answer_gets_0(grade, tmp_path):

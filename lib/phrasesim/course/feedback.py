@@ -17,12 +17,14 @@ def write_pages(table: pd.DataFrame, marks: list[Marks], answers: pd.DataFrame, 
     source = Path(__file__).with_suffix(".html").read_text("utf-8")
     template = jinja2.Template(source, autoescape=True, trim_blocks=True)
     rows = table[table["latest"]]
-    names = rows["signed"].str[-60:] + " " + rows["homework"]
-    names = names.map(lambda name: "-".join(re.findall(r"\w+", name)))
+    students = rows["signed"].str[-60:].map(lambda name: "-".join(re.findall(r"\w+", name)))
+    names = (students + "-" + rows["homework"]).str.strip("-")
     namesakes = names.str.casefold().duplicated(keep=False)
     files = {(row.homework, str(escape(row.file))) for row in table.itertuples()}
     for old in filter(_is_unedited, list(out.glob("*.html"))):
-        if files & set(re.findall(r"(?s)<title>(.*?): .*?<code>(.*?)<", old.read_text("utf-8"))):
+        about = set(re.findall(r"(?s)<title>(.*?): .*?<code>(.*?)<", old.read_text("utf-8")))
+        # A page that names no homework was about a wrong file, which a new hand-in supersedes.
+        if about & files or old.stem in set(students):
             old.unlink()
     for name, (number, row) in zip(names, rows.iterrows(), strict=True):
         if namesakes[number]:
