@@ -20,9 +20,11 @@ def split_rows(text: str, delimiter: str) -> Iterator[list[str]]:
     lines = io.StringIO(text, newline=None).readlines()
     plain = (line for line in lines[:1000] if '"' not in line and delimiter in line)
     at, width = 0, mode([line.count(delimiter) + 1 for line in plain] or [0])
+    # Spaces are kept, for a gradebook that is written out again, unless they would hide a quote.
+    skip = delimiter == " " or bool(re.search(rf'(?m)(^|{re.escape(delimiter)}) +"', text))
     while at < len(lines):
         rest = (lines[n] for n in range(at, len(lines)))
-        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
+        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=skip, strict=True)
         row, used = lines[at].rstrip("\n").split(delimiter), 1
         with suppress(csv.Error):
             record = next(reader)
