@@ -48,9 +48,10 @@ class Channel:
                 case "return", value:
                     return value
                 case "raise", str(name), str(text):
-                    known = getattr(builtins, name, None)
+                    known: Any = getattr(builtins, name, None)
                     is_error = isinstance(known, type) and issubclass(known, Exception)
-                    raise type(name, (known if is_error else Exception,), {})(text)
+                    base: type = known if is_error else Exception
+                    raise type(name, (base,), {})(text)
                 case "call", function, arguments, keywords:
                     try:
                         plain = self._encode(("return", function(*arguments, **keywords)))

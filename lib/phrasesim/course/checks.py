@@ -44,7 +44,8 @@ def checker(homework: str, checks: Mapping[str, str] | None = None, edition: str
         print("These checks are of another edition: `%pip uninstall -y phrasesim`, then restart.")
 
     def check(question: str) -> None:
-        variables, cases, hints = sys._getframe(1).f_globals, [], []
+        cases: list[Function] = []
+        variables, hints = sys._getframe(1).f_globals, []
         source = sources[question].replace("from otter.test_files import test_case", "")
         exec(source, {"test_case": lambda *_, **__: cases.append})
         for case in cases:

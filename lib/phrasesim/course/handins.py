@@ -52,7 +52,7 @@ def find_hand_ins(path: Path) -> list[HandIn]:
     return found
 
 
-def _in_file(name: str, open_file: Callable[[], IO[bytes]]) -> Iterator[HandIn]:
+def _in_file(name: str, open_file: Callable[[], IO]) -> Iterator[HandIn]:
     if re.search(r"_attempt_[\d-]{19}\.txt$", name):  # Blackboard's receipt
         return
     if name.lower().endswith(_DOCUMENTS):

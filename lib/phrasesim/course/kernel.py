@@ -15,7 +15,7 @@ from phrasesim.course.statements import plan
 def main() -> None:
     channel = Channel(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"), call)
     shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
-    shell.showtraceback = shell.enable_gui = lambda *_, **__: None  # type: ignore[method-assign]
+    shell.showtraceback = shell.enable_gui = lambda *_, **__: None  # type: ignore[assignment]
     variables = shell.user_ns
     sys.path.insert(0, "")
     for stream in (0, 1, 2):

@@ -23,7 +23,8 @@ def sandbox(private: Iterable[Path] = ()) -> list[str]:
     """A command that runs another, which sees Python, the library and its data, and no more."""
     if not (bwrap := shutil.which("bwrap")):
         raise PhrasesimError(NO_SANDBOX.format("there is no bwrap here"))
-    roots = ["/", "/usr", sys.prefix, sys.base_prefix, Path(sys.executable).resolve().parents[1]]
+    python = str(Path(sys.executable).resolve().parents[1])
+    roots = ["/", "/usr", sys.prefix, sys.base_prefix, python]
     shown = {Path(root, part) for root in roots for part in ("bin", "lib", "lib64", "pyvenv.cfg")}
     shown |= {Path("/etc/ld.so.cache"), Path("/etc/alternatives"), Path(np.__file__).parents[1]}
     shown |= {Path(__file__).parents[1], DATA}
