@@ -15,7 +15,7 @@ from phrasesim.spaces.modelfile import Arrays, Record, pack_words, write_model
 from phrasesim.spaces.space import Space, unit_length
 from phrasesim.training import objectives, vocabulary
 from phrasesim.training.forest import Batch, Forest, forests
-from phrasesim.training.objectives import Objective, Parameters
+from phrasesim.training.objectives import Constituent, Errors, Objective, Parameters
 from phrasesim.training.resume import Checkpoint
 from phrasesim.training.workspace import Workspace
 
@@ -68,7 +68,7 @@ def _fit(
     optimizer = optax.adam(optax.linear_schedule(settings.rate, 0, settings.steps))
 
     @jax.jit
-    def errors(parameters: Parameters, table: jax.Array, batch: Batch) -> objectives.Errors:
+    def errors(parameters: Parameters, table: jax.Array, batch: Constituent) -> Errors:
         error, of_zeros = jax.vmap(objective, (None, None, 0))(parameters, table, batch)
         return error.mean(), of_zeros.mean()
 

@@ -76,7 +76,8 @@ def train_round(
         noise = rng.integers(UNKNOWN, len(embeddings) - 1, ROUND)
         ngrams = draw_ngrams(text, ends, noise, settings.window)[:quota]
         network = {name: parameters[name].copy() for name in NETWORK}
-        loss = descend(ngrams, embeddings, *network.values(), *rates, settings.batch)
+        hidden, bias, output = network.values()
+        loss = descend(ngrams, embeddings, hidden, bias, output, rates[0], rates[1], settings.batch)
         return network, len(ngrams), loss
 
     with ThreadPoolExecutor(threads) as pool:

@@ -11,11 +11,11 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
-from phrasesim.training.forest import Batch
-
 Parameters = dict[str, Any]
+#: One row of a `forest.Batch`: words, children and size.
+Constituent = tuple[Array, Array, Array]
 Errors = tuple[Array, Array]
-Objective = Callable[[Parameters, Array, Batch], Errors]
+Objective = Callable[[Parameters, Array, Constituent], Errors]
 
 
 def _forward(layers: list[tuple[Array, Array]], x: Array) -> Array:
@@ -44,19 +44,19 @@ def rae_slots(parameters: Parameters, vectors: Array, children: Array) -> Array:
     return jax.lax.fori_loop(0, len(children), encode, _with_room(vectors))
 
 
-def _children_error(parameters: Parameters, slots: Array, tree: Batch) -> Errors:
+def _children_error(parameters: Parameters, slots: Array, tree: Constituent) -> Errors:
     """Decode the root into its two children: Blacoe & Lapata, eq. 15."""
     _, children, size = tree
     root = slots[len(children) + size - 1]
     return _errors(slots[children[size - 2]].ravel(), _forward(parameters["decoder"], root))
 
 
-def plain(parameters: Parameters, table: Array, tree: Batch) -> Errors:
-    slots = rae_slots(parameters, table[tree.words], tree.children)
-    return _children_error(parameters, slots, tree)
+def plain(parameters: Parameters, table: Array, tree: Constituent) -> Errors:
+    words, children, _ = tree
+    return _children_error(parameters, rae_slots(parameters, table[words], children), tree)
 
 
-def unfolding(parameters: Parameters, table: Array, tree: Batch) -> Errors:
+def unfolding(parameters: Parameters, table: Array, tree: Constituent) -> Errors:
     """Decode the root all the way down, and compare the words."""
     words, children, size = tree
     vectors, width = table[words], len(words)
@@ -93,7 +93,7 @@ def mvrnn_slots(parameters: Parameters, vectors: Array, words: Array, children: 
     return jax.lax.fori_loop(0, len(children), encode, start)[0]
 
 
-def matrix_vector(parameters: Parameters, table: Array, tree: Batch) -> Errors:
+def matrix_vector(parameters: Parameters, table: Array, tree: Constituent) -> Errors:
     """The plain autoencoder's objective, with the MV-RNN as the encoder."""
-    slots = mvrnn_slots(parameters, table[tree.words], tree.words, tree.children)
-    return _children_error(parameters, slots, tree)
+    words, children, _ = tree
+    return _children_error(parameters, mvrnn_slots(parameters, table[words], words, children), tree)

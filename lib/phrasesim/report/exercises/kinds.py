@@ -53,7 +53,7 @@ def numbers_in(text: str, how_many: int, labels: list[str]) -> list[re.Match[str
     pattern = "|".join([_NUMBER, *(rf"\b{re.escape(label)}\b" for label in labels)])
     found = re.finditer(pattern, re.sub(r"(?<=\d)x", " ", text))
     runs = [list(run) for _, run in groupby(found, lambda part: part[0] in labels)]
-    named = {}
+    named: dict[str, re.Match[str]] = {}
     for pair in zip(runs[::2], runs[1::2], strict=False):  # "P = A = 1.5", or "1.5 for P and A"
         names, numbers = pair if pair[0][0][0] in labels else pair[::-1]
         named |= dict(zip((name[0] for name in names), cycle(numbers)))

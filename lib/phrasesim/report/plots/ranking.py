@@ -94,7 +94,7 @@ def model_means(
     for panel, (model, predicted) in zip(axes, predictions.items(), strict=False):
         _bars(panel, predicted.mean(), predicted.sem(), label(model))
         for (name, means), style in zip(people.items(), ("o-", "s--", "^:"), strict=False):
-            look = {"color": INK, "mfc": INK if style == "o-" else "white", "ms": 5, "lw": 1.2}
+            look: dict = {"c": INK, "mfc": INK if style == "o-" else "white", "ms": 5, "lw": 1.2}
             panel.plot("condition", "mean_rank", style, data=means, label=f"People, {name}", **look)
         panel.set_yticks(range(1, predicted.shape[1] + 1))
         panel.set_ylim(0 if lowest < 1 else 0.8, predicted.shape[1] + 0.1)

@@ -49,7 +49,8 @@ def as_svg(figure: Figure, box: Any = None) -> str:
 
 def titles(figure: Figure) -> list[str]:
     """What a figure says in words, for a screen reader."""
-    texts = [text.get_text() for part in (figure, *figure.axes) for text in part.texts]
+    parts: list[Any] = [figure, *figure.axes]
+    texts = [text.get_text() for part in parts for text in part.texts]
     return texts + [axes.get_title(side) for axes in figure.axes for side in ("left", "center")]
 
 
