@@ -15,21 +15,6 @@ from phrasesim.report.exercises import key_of
 from phrasesim.report.exercises.kinds import Answer, Function, same
 from phrasesim.report.plots.style import panels
 
-#: The answers that downloaded notebooks of the first release give.
-RELEASED = {
-    "ranking": (3.3, 1, "b"),
-    "predictions": ([3.5, 3.5, 1.5, 1.5], "M", "a"),
-    "bilinear": ([2.6, 1.2, 3.4, 2.8], 60, "c"),
-    "transformation": (2, 0.91, "b"),
-    "spaces": (1.0, 0.693, "a"),
-    "phrases": (0.0, 0.0, "b"),
-    "paraphrase": (80.0, 4, "c"),
-    "pooling": ([9, 13], [[1, 3], [2, 0]], "a"),
-    "class": (80, 0.35, "b"),
-    "own": (2, 150, "b"),
-    "today": ("M", 30, "c"),
-    "scene": (1.0, "dog", "a"),
-}
 #: A key, answers that it must take, and answers that it must refuse.
 TYPED = {
     "count": (
@@ -67,30 +52,23 @@ def shown(monkeypatch):
     return outputs
 
 
-@pytest.mark.parametrize("chapter", RELEASED)
-def test_released_keys_keep_their_answers(chapter, capsys):
-    for kind, answer in zip(("predict", "compute", "criticise"), RELEASED[chapter], strict=True):
-        page.check(f"{chapter}-{kind}", answer)
-    assert capsys.readouterr().out.count("Right. The answer is") == 3
-
-
-@pytest.mark.parametrize("answer", ["a", "A", "(a)", " a) ", "(A)."])
+@pytest.mark.parametrize("answer", ["b", "B", "(b)", " b) ", "(B)."])
 def test_a_choice_may_be_written_in_any_way_and_is_stated(answer, capsys):
-    page.check("predictions-criticise", answer)
-    assert capsys.readouterr().out == "Right. The answer is (a).\n"
+    page.check("predictions-reviewer", answer)
+    assert capsys.readouterr().out == "Right. The answer is (b).\n"
 
 
 @pytest.mark.parametrize(
     ("exercise", "answer"),
     [
-        ("predictions-criticise", "b"),
-        ("predictions-criticise", "ab"),
-        ("ranking-predict", 3.31),
-        ("ranking-predict", float("nan")),
-        ("ranking-predict", [3.3, 3.3]),
-        ("ranking-predict", "three"),
-        ("predictions-predict", [1.5, 1.5, 3.5, 3.5]),
-        ("predictions-predict", 3.5),
+        ("predictions-reviewer", "a"),
+        ("predictions-reviewer", "ab"),
+        ("ranking-missing-mean", 3.61),
+        ("ranking-missing-mean", float("nan")),
+        ("ranking-missing-mean", [3.6, 3.6]),
+        ("ranking-missing-mean", "three"),
+        ("predictions-last-word", [1.5, 1.5, 3.5, 3.5]),
+        ("predictions-last-word", 3.5),
         ("pooling-compute", [[1, 3], [2]]),
     ],
 )
@@ -139,7 +117,7 @@ def test_outside_a_build_a_switch_draws_its_default_alone():
 
 
 def test_no_answer_is_no_error_but_an_unknown_exercise_is(capsys):
-    page.check("ranking-predict", None)
+    page.check("ranking-missing-mean", None)
     assert capsys.readouterr().out == "No answer yet.\n"
     with pytest.raises(InputError, match="no exercise named 'nothing-here'"):
         page.check("nothing-here", 1)

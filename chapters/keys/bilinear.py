@@ -20,7 +20,7 @@ def _folded_rows(rng: np.random.Generator) -> Iterator[tuple[Matrix, Vector]]:
 
 KEYS = {
     "bilinear-predict": Answer(
-        [2.6, 1.2, 3.4, 2.8],
+        {"M": 2.6, "P": 1.2, "A": 3.4, "N": 2.8},
         "Which training pair has the same features as the one left out?",
     ),
     "bilinear-compute": Answer(

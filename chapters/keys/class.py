@@ -34,9 +34,6 @@ KEYS = {
         "Give power_curve the 2015 cohort and the one size 25.",
         tolerance=0.06,
     ),
-    "class-criticise": Answer(
-        "b", "Would that rule confirm a false hypothesis too?"
-    ),
     "class-straight": Function(
         _straight,
         _trials,
