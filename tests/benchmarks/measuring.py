@@ -17,7 +17,7 @@ from phrasesim.training.corpus import Corpus
 from phrasesim.training.workspace import Workspace
 
 CORES = 2
-RELEASE = "bcacaa9"
+RELEASE = "5c225b9"
 Row = dict[str, object]
 
 

@@ -185,8 +185,7 @@ def _mend_page(app: Sphinx, page: str, template: str, context: dict[str, Any], _
         assets[:] = [a for a in assets if "thebe" not in f"{a.filename} {a.attributes}".lower()]
     if body := context.get("body"):
         body = re.sub(r'(?s)<script type="text/x-thebe-config">.*?</script>', "", body)
-        body = body.replace(' aria-label="Toggle hidden content"', "")
-        context["body"] = body.replace('role="list" class="citation-list"', 'class="citation-list"')
+        context["body"] = body.replace(' aria-label="Toggle hidden content"', "")
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
