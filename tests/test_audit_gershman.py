@@ -17,6 +17,8 @@ from phrasesim.replication.gershman import MEASURES, distance, further, people, 
 from phrasesim.replication.gershman.lineups import Setup, lineups
 from phrasesim.replication.materials import Materials
 from phrasesim.report import results
+from phrasesim.text.phrases import Phrase
+from phrasesim.text.trees import left_branching
 
 STEP = ["step", "step_low", "step_high", "holm_low", "holm_high"]
 
@@ -200,11 +202,11 @@ def test_experiment_2_refuses_what_cannot_test_it(cohorts, tmp_path, change, mes
         judged(simulated(cohorts["2015"], 3).assign(**change), tmp_path, cohorts)
 
 
-def test_a_real_cohort_read_as_experiment_2(cohorts):
-    found = people.experiment2(Materials({"experiment2": cohort_path("2019")}), cohorts)
-    fits = found["experiment2_fits"].query("cohort == '2015'").set_index("people")
-    assert fits["participants"].to_dict() == {"kept": 47, "everyone": 50, "shuffled": 47}
-    assert fits["r"]["everyone"] == pytest.approx(0.891, abs=5e-4)
+def test_a_shipped_cohort_cannot_stand_in_for_experiment_2(cohorts, tmp_path):
+    with pytest.raises(InputError, match="does not say that it is of the transformation task"):
+        Materials({"experiment2": cohort_path("2019")})
+    with pytest.raises(InputError, match="2019"):
+        judged(cohorts["2019"].assign(task="transformation"), tmp_path, cohorts)
 
 
 @pytest.mark.parametrize(
@@ -228,7 +230,11 @@ def test_nothing_comes_out_without_the_core(
 
 def test_a_setups_encoder_is_the_plain_model_under_its_tree(shipped_lineups, stimuli):
     plain = Composer(load_space("nlm-100"), load_network("rae-nlm"))
-    expected = predictions.predicted_ranks(by_distance(plain), stimuli, "chain")
+
+    def as_chains(phrases):
+        return plain([Phrase(p, left_branching(0, len(p.split()))) for p in phrases])
+
+    expected = predictions.predicted_ranks(by_distance(as_chains), stimuli)
     found = {
         tree: predictions.predicted_ranks(
             by_distance(shipped_lineups[Setup(tree=tree, rae="plain")]["rae"]), stimuli

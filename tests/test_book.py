@@ -145,7 +145,8 @@ def test_the_site_offers_its_results(site, root):
         "ranking_models": "model space distance method cohort M P A N r low high",
         "phrase_similarity": "space composition dim phrase_type rho low high rho_items paper",
         "paraphrase": "space composition features accuracy f1 paper_accuracy paper_f1",
-        "scorecard": "id claim paper ours result evidence substituted control readings readings_held",
+        "scorecard": "id claim paper ours result evidence substituted control readings "
+        "readings_held",
         "specifications": "id choices value holds",
         "training_runs": "model run task subset value",
     }
@@ -189,7 +190,8 @@ def test_a_chapter_survives_a_space_of_another_size_that_lacks_words(
 
 @pytest.mark.book
 def test_chapter_4_takes_rankings_of_experiment_2(root, cohorts, shipped, tmp_path):
-    cohorts["2019"].assign(task="transformation").to_csv(tmp_path / "second.csv", index=False)
+    simulated = cohorts["2019"].assign(task="transformation", rank=5 - cohorts["2019"]["rank"])
+    simulated.to_csv(tmp_path / "second.csv", index=False)
     notebook = read(root / "chapters/04-transformation.ipynb")
     [cell] = [cell for cell in notebook.cells if "EXPERIMENT2 = None" in cell.source]
     cell.source = cell.source.replace("EXPERIMENT2 = None", 'EXPERIMENT2 = "second.csv"')

@@ -148,7 +148,10 @@ def test_the_card_names_the_choice_that_matters_in_plain_words():
     [
         ([[ABOVE, ABOVE, ABOVE]], "It is 2."),
         ([[ABOVE, ABOVE, AROUND]], "It is 2. That is no longer clear if there is none."),
-        ([[BELOW, AROUND, AROUND]], "It is −2. The claim fails, but not clearly if it is wide."),
+        (
+            [[BELOW, AROUND, AROUND]],
+            "It is −2. So the claim fails, but that is no longer clear if it is wide.",
+        ),
         ([[AROUND] * 3], "It is 1. The data are too few to settle the claim."),
         (
             [[ABOVE] * 3, [AROUND] * 3],

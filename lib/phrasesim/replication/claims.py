@@ -118,6 +118,7 @@ def _specification(id: str, claim: Mapping[str, Any], reading: Reading) -> dict[
         "measure": claim["measure"],
         "threshold": claim["threshold"],
         "as_published": all(reading.parts),
+        "parts_holding": sum(reading.parts),
         "runs": len(values),
         "runs_as_published": sum(all(outcome.parts) for outcome in reading.outcomes),
         "runs_holding": list(reading.sides).count(True),

@@ -19,7 +19,10 @@ def listed(names: Iterable[str]) -> str:
 
 
 def filled(template: str, reading: Reading) -> str:
-    text = template.format(**{"sound": reading.outcome.sound, **reading.outcome.facts})
+    """`{held}` counts the parts over all the training runs. The other facts are the first run's."""
+    over_runs = " in most training runs" if len(reading.outcomes) > 1 else ""
+    facts = {"sound": reading.outcome.sound, "held": sum(reading.parts), "over_runs": over_runs}
+    text = template.format(**{**facts, **reading.outcome.facts})
     return re.sub(r"(?<![\w-])-(?=\d)", "−", text)
 
 
@@ -45,8 +48,8 @@ def _conditions(claim: Mapping[str, Any], readings: Sequence[Reading]) -> list[s
         # One option of each choice is enough to show that the choice matters.
         ways = {name: o for r in unclear[::-1] for name, o in r.apart_from(headline).items()}
         answer = (
-            "that is no longer clear" if headline.clearly else "the claim fails, but not clearly"
-        )
+            "" if headline.clearly else "so the claim fails, but "
+        ) + "that is no longer clear"
         if ways:
             clauses.append(f"{answer} if {' or if '.join(said({n: o}) for n, o in ways.items())}")
     elif evidence == "too noisy":

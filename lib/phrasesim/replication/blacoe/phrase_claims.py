@@ -35,7 +35,8 @@ def b3(tables: Tables, choices: Choices) -> Outcome | None:
     if not scores.models:
         return None
     cells: list[dict] = []
-    distances, by_cell, constant = {}, [], []
+    by_cell: list[float] = []
+    distances, constant = {}, []
     for model in scores.models:
         misses = []
         for column in TYPES:

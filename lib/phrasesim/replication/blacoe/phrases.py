@@ -102,9 +102,9 @@ def table3(variants: pd.DataFrame, dims: Mapping[Variant, int]) -> pd.DataFrame:
 
 def gaps(scored: Scored, involving: Collection[Variant] | None = None) -> pd.DataFrame:
     """`paired_comparisons` of the variants that meet under some reading, or in the control."""
-    variants = {(variant.name,): variant for variant in scored}
+    variants: dict[tuple[str, ...], Variant] = {(variant.name,): variant for variant in scored}
 
-    def is_wanted(first: tuple[str], second: tuple[str]) -> bool:
+    def is_wanted(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
         a, b = variants[first], variants[second]
         return can_meet(a, b) and (involving is None or a in involving or b in involving)
 
