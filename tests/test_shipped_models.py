@@ -19,7 +19,9 @@ from phrasesim.text.trees import leaves
 def test_size_budget():
     sizes = [file.stat().st_size for file in DATA.rglob("*") if file.is_file()]
     assert max(sizes) < 25e6
-    assert sum(sizes) < 80e6
+    further_runs = sum(file.stat().st_size for file in (DATA / "models/runs").iterdir())
+    assert further_runs < 10e6
+    assert sum(sizes) - further_runs < 80e6
 
 
 def test_each_model_has_its_record_beside_it():

@@ -157,7 +157,7 @@ def test_further_runs_differ_and_are_cut_down_without_loss(
     command = "train", "runs", "--corpus", corpus, "--out", out, "--updates", 100, "--steps", 1
     assert run(*command, "--workers", 1)[0] == 0
     made = "mvrnn-1 mvrnn-2 mvrnn-3 nlm-100-1 nlm-100-2 nlm-50-1 nlm-50-2"
-    assert sorted(path.stem for path in (out / "runs").iterdir()) == made.split()
+    assert sorted(path.stem for path in (out / "runs").glob("*.npz")) == made.split()
 
     def vector(folder, seed):
         space = load_space(folder / f"nlm-100-{seed}.npz")

@@ -22,3 +22,4 @@ def cut_down(whole: Path, path: Path) -> None:
         arrays |= {name: arrays[name][rows] for name in _BY_WORD if name in arrays}
         arrays["words"] = modelfile.pack_words([words[row] for row in rows])
     modelfile.write_model(path, kind, record, arrays)
+    modelfile.write_record_beside(path)
