@@ -275,9 +275,13 @@ def test_search_gives_a_term_its_own_meaning_and_quotes_no_code_or_solution(site
     assert len(terms) > 40
     for anchor, term, meaning in terms[::6]:
         page.goto((site / "search.html").as_uri() + f"?q={quote(term)}")
-        found = page.locator(f"#search-results li:has(a[href$='#{anchor}']) .context").first
+        found = page.locator(
+            f"#search-results li:has(a[href$='glossary.html#{anchor}']) .context"
+        ).first
         expect(found).to_be_visible()
         assert squeezed(found.inner_text().strip("… ")) in squeezed(meaning)
+        expect(page.locator("#search-results a[href$='glossary.html']")).to_have_count(0)
+    assert not re.search(r"\\tanh|\{\{ figure", page.evaluate("JSON.stringify(PARAGRAPHS)"))
     quotable = squeezed(page.evaluate("Object.values(PARAGRAPHS['chapters/01-ranking']).join()"))
     page.goto((site / "chapters/01-ranking.html").as_uri())
     assert squeezed(page.locator(".goals p").first.inner_text()) in quotable
@@ -298,10 +302,10 @@ def test_the_contents_drawer_closes_after_a_tap(site, page):
     page.set_viewport_size(PHONE)
     page.goto((site / "chapters/01-ranking.html").as_uri())
     page.locator(".secondary-toggle:visible").click()
-    entry = page.locator(".page-toc a", has_text="Longer exercises")
+    entry = page.locator(".page-toc a", has_text="longer exercise")
     entry.click()
     expect(entry).not_to_be_in_viewport()
-    expect(page.locator("#longer-exercises > h2")).to_be_in_viewport()
+    expect(page.locator("#a-longer-exercise > h2")).to_be_in_viewport()
 
 
 def test_the_front_page_has_the_finding_on_a_small_laptop(site, page):
@@ -357,7 +361,8 @@ def test_figures_are_vectors_that_enlarge_and_download(site, page, faults):
             assert Image.open(drawing.with_suffix(".png")).width >= width, name
             checked.add(drawing)
     opening = site / "figures/fig-scene-strip.svg"  # the front page's, which has no number
-    assert checked == set(site.glob("figures/*.svg")) - {opening}
+    for_the_article = site / "figures/fig-threshold-plain.svg"
+    assert checked == set(site.glob("figures/*.svg")) - {opening, for_the_article}
 
 
 @pytest.mark.parametrize("chapter", ["03-bilinear", "06-phrases", "07-paraphrase"])

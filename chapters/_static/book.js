@@ -204,7 +204,7 @@
   }
 
   // A line may break between two values, but not inside "0.41 [0.30, 0.52]", "< 0.001" or "M < P".
-  const VALUE = /[<>≤≥]\s[\d.]+|\S+(?:\s[<>=≈]\s\S+)+|[-−+]?[\d.,]*\d%?\s[[(][-−+\d.,%\s]+[\])]|\S*\d\S*|\S+\s[+×](?!\S)|[A-Z]\w*-[A-Z]\w*/;
+  const VALUE = /[-−]?\d\.\d+\sto\s[-−]?\d\.\d+|[<>≤≥]\s[\d.]+|\S+(?:\s[<>=≈]\s\S+)+|[-−+]?[\d.,]*\d%?\s[[(][-−+\d.,%\s]+[\])]|\S*\d\S*|\S+\s[+×](?!\S)|[A-Z]\w*-[A-Z]\w*/;
 
   function keepValuesWhole(cell) {
     cell.classList.toggle("wordy", cell.textContent.length > 17);
@@ -258,7 +258,7 @@
     const paragraphs = parts[anchor] ?? Object.values(parts).flat();
     const pattern = new RegExp(`(${words.join("|")})`, "gi");
     const hits = (text) => new Set(text.toLowerCase().match(pattern)).size;
-    const best = paragraphs.reduce((a, b) => (hits(b) > hits(a) ? b : a), paragraphs[0] ?? "");
+    const best = paragraphs.reduce((a, b) => (hits(b) > hits(a) ? b : a), (parts[anchor] ?? [""])[0]);
     const start = best.lastIndexOf(" ", best.search(pattern) - 90) + 1;
     const end = `${best} `.indexOf(" ", Math.min(start + 240, best.length));
     const text = `${start ? "… " : ""}${best.slice(start, end)}${end < best.length ? " …" : ""}`;
@@ -270,7 +270,11 @@
     const query = (new URLSearchParams(location.search).get("q") ?? "").trim().toLowerCase();
     const typed = splitQuery(query).filter((word) => ![...stopwords].includes(word));
     const words = typed.flatMap((word) => [word, new Stemmer().stemWord(word)]);
-    const fill = () => all("ul.search > li:not(:has(.context))").forEach((item) => addSnippet(item, words));
+    const fill = () => {
+      // Beside a term's own entry, a hit on the whole glossary would quote some other term.
+      all('ul.search:has(a[href*="glossary.html#"]) > li:has(> a[href$="glossary.html"])').forEach((item) => item.remove());
+      all("ul.search > li:not(:has(.context))").forEach((item) => addSnippet(item, words));
+    };
     if (!words.length) return;
     new MutationObserver(fill).observe(document.querySelector("#search-results"), { childList: true, subtree: true });
     fill();

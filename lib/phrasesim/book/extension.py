@@ -34,6 +34,7 @@ from phrasesim.book.pages import MADE_BY_THE_BUILD, Converter, on_site
 #: Hands other extensions the book's `markup.Index` and its pages, once the figures are written.
 PAGES_EVENT = "phrasesim-pages"
 _SEARCH_TEXT = "paragraphs.js"
+_SHORTEST_SNIPPET = 25
 
 log = logging.getLogger(__name__)
 
@@ -137,14 +138,15 @@ class Chapters:
 
 
 def _prose(html: str) -> dict[str, list[str]]:
-    """The paragraphs of each section, or entry of the API, without solutions."""
+    """The paragraphs of each section, or entry of the API, without solutions, TeX or bare code."""
     html = re.sub(rf"(?s){exercises.SOLUTION[0]}.*?{exercises.SOLUTION[1]}", "", html)
     parts = re.split(r'<(?:section|dt)\b[^>]* id="([^"]+)"', html)
     found: dict[str, list[str]] = {}
     for anchor, part in zip(parts[1::2], parts[2::2], strict=True):
         for _, block in re.findall(r"(?s)<(p|caption)>(.*?)</\1>", part):
-            text = unescape(re.sub(r"<[^>]*>|\\[()]", "", block))
-            found.setdefault(anchor, []).append(" ".join(text.split()))
+            text = unescape(re.sub(r"<[^>]*>", "", re.sub(r"(?s)\\\(.*?\\\)", "…", block)))
+            if len(re.sub(r"(?s)<code.*?</code>|<[^>]*>", "", block)) >= _SHORTEST_SNIPPET:
+                found.setdefault(anchor, []).append(" ".join(text.split()))
     return found
 
 
