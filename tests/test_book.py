@@ -16,6 +16,7 @@ import pytest
 from phrasesim.book import markup, refresh
 from phrasesim.book.editions import NOT_RUN, without_solutions
 from phrasesim.book.execute import run_notebook, run_notebooks
+from phrasesim.replication.gershman.people import shuffled
 from phrasesim.report.exercises import key_of
 from phrasesim.report.exercises.kinds import Function
 
@@ -190,7 +191,7 @@ def test_a_chapter_survives_a_space_of_another_size_that_lacks_words(
 
 @pytest.mark.book
 def test_chapter_4_takes_rankings_of_experiment_2(root, cohorts, shipped, tmp_path):
-    simulated = cohorts["2019"].assign(task="transformation", rank=5 - cohorts["2019"]["rank"])
+    simulated = shuffled(cohorts["2015"]).astype({"rank": int}).assign(task="transformation")
     simulated.to_csv(tmp_path / "second.csv", index=False)
     notebook = read(root / "chapters/04-transformation.ipynb")
     [cell] = [cell for cell in notebook.cells if "EXPERIMENT2 = None" in cell.source]

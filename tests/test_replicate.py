@@ -61,13 +61,17 @@ def test_shipped_embeddings_exported_to_text_are_judged_as_shipped(role, tmp_pat
     assert list(Materials({role: as_frame(role) + 0.1}).use) == [role]
 
 
+@pytest.mark.parametrize("role", ["sds", "dm"])
+def test_shipped_counts_exported_as_plain_vectors_are_judged_as_shipped(role):
+    space = Materials().space(role)
+    assert Materials({role: pd.DataFrame(space.matrix, space.keys)}).use == {}
+
+
 @pytest.mark.book
-def test_shipped_counts_given_as_plain_vectors_change_no_answer(ratings, msrpc, stimuli):
-    """The vectors have lost their counts and tuples, so some claims lack cells."""
-    ours = Materials()
-    use = {
-        role: pd.DataFrame(ours.space(role).matrix, ours.space(role).keys) for role in ("sds", "dm")
-    }
+def test_vectors_with_the_shipped_cosines_change_no_answer(ratings, msrpc, stimuli):
+    """Doubled, they are no copy. They lack counts and tuples, and so some claims lack cells."""
+    spaces = {role: Materials().space(role) for role in ("sds", "dm")}
+    use = {role: pd.DataFrame(2 * space.matrix, space.keys) for role, space in spaces.items()}
     with pytest.warns(PhrasesimWarning):
         table = phrasesim.replicate(use, "blacoe").set_index("id")
     assert not table["changed"].any()
@@ -142,7 +146,7 @@ def test_train_makes_the_networks_that_the_vectors_lack_once(
         (["experiment2=junk.txt"], "junk.txt"),
         (["rae-nlm=two.txt"], "two.txt is neither"),
         (["mvrnn=rae-nlm"], "not the kind of network that mvrnn takes"),
-        (["nlm-100=two.txt", "rae-nlm=rae-nlm"], "takes 100 dimensions, but nlm-100 has 2"),
+        (["nlm-100=two.txt", "rae-nlm=rae-nlm"], "takes 100-d word vectors, not 2-d"),
         (["sds=two.txt", "sds=junk.txt"], "two files for one name"),
     ],
 )
