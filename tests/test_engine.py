@@ -139,7 +139,7 @@ def test_the_card_names_the_choice_that_matters_in_plain_words():
         return Outcome([True], ABOVE if choices["unit"] == "people" else BELOW)
 
     assert wording.why(claim, engine.readings_of(claim, measure, [None])) == (
-        "It is 2. The claim holds if people are counted, but fails if items are counted."
+        "It is 2. The claim holds if people are counted, but not if items are counted."
     )
 
 
@@ -150,7 +150,7 @@ def test_the_card_names_the_choice_that_matters_in_plain_words():
         ([[ABOVE, ABOVE, AROUND]], "It is 2. That is no longer clear if there is none."),
         (
             [[BELOW, AROUND, AROUND]],
-            "It is −2. So the claim fails, but that is no longer clear if it is wide.",
+            "It is −2. The claim fails, but that is no longer clear if it is wide.",
         ),
         ([[AROUND] * 3], "It is 1. The data are too few to settle the claim."),
         (

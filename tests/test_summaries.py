@@ -35,11 +35,12 @@ def test_a_row_has_its_cards_answer_and_is_qualified_unless_the_card_is_supporte
 
 
 def test_no_figure_in_the_table_or_the_abstract_is_typed(root):
+    """Only the margin, and the numbers of models in the two papers."""
     article = (root / "chapters/discussion.md").read_text("utf-8")
     texts = [" ".join(row) for row in rows_of(root / "README.md").values()]
     texts.append(re.search(r"\*\*Abstract\.(?:.+\n)+", article)[0])
     for text in texts:
-        assert set(re.findall(r"\d[\d.]*", VALUE.sub("", text))) <= {"0.05"}, text
+        assert set(re.findall(r"\d[\d.]*", VALUE.sub("", text))) <= {"0.05", "6", "9"}, text
 
 
 def test_the_summaries_figures_are_in_the_results_files(root, cohorts):
@@ -91,4 +92,6 @@ def test_a_card_links_to_the_table_that_has_its_interval(root, id):
     outputs = markup.outputs(pages[markup.Index(pages).labels[label].page])
     shown = [output.get("data", {}) for output in outputs]
     [table] = [data for data in shown if f'id="{label}"' in data.get("text/html", "")]
-    assert re.search(r"\S+ \[.+?\]", CARDS["why"][id])[0] in table["text/plain"]
+    assert re.search(r"\S+ \[.+?\]", CARDS["why"][id])[0] in table["text/plain"].replace(
+        "\xa0", " "
+    )

@@ -15,6 +15,7 @@ An entry of `data/claims.toml` has these keys. Those marked * are filled from an
     ours *            what we found, judged as the paper judged it
     why *             one plain sentence: what the sounder analysis found. It must be true
                       whatever the materials. `wording.py` may add a second
+    if_holds, if_fails, if_noisy *     that second sentence's clause, where the usual one misleads
     control           options that are laid over the headline's, for a control that knows nothing
     control_gets *    one sentence, from the control's facts
     untested          why, if the measure has nothing to go on

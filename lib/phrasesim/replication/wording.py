@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from phrasesim.models.runs import EMBEDDING_RUNS
 from phrasesim.replication import engine
 from phrasesim.replication.engine import Choices, Reading
 from phrasesim.report.numbers import written
@@ -40,22 +41,23 @@ def _conditions(claim: Mapping[str, Any], readings: Sequence[Reading]) -> list[s
         held = sum(all(outcome.parts) for outcome in headline.outcomes)
         clauses.append(f"the paper's result comes back in {held} of our {runs} training runs")
     if condition and condition not in deciding:
-        clauses.append(f"it comes out as published if {said(condition)}")
+        clauses.append(f"judged as the paper judged it, the claim holds if {said(condition)}")
     if deciding:
-        clauses.append(f"the claim holds if {said(deciding[0])}, but fails if {said(deciding[1])}")
+        holds = claim.get("if_holds", "the claim holds")
+        clauses.append(f"{holds} if {said(deciding[0])}, but not if {said(deciding[1])}")
     elif evidence in ("supported", "too noisy") and headline.clearly is not None:
         unclear = [r for r in engine.one_choice_away(readings) if r.clearly is None]
         # One option of each choice is enough to show that the choice matters.
         ways = {name: o for r in unclear[::-1] for name, o in r.apart_from(headline).items()}
-        answer = (
-            "" if headline.clearly else "so the claim fails, but "
-        ) + "that is no longer clear"
+        fails = claim.get("if_fails", "the claim fails") + ", but "
+        answer = ("" if headline.clearly else fails) + "that is no longer clear"
         if ways:
             clauses.append(f"{answer} if {' or if '.join(said({n: o}) for n, o in ways.items())}")
     elif evidence == "too noisy":
         clear = max(headline.sides.count(True), headline.sides.count(False))
         in_some_runs = f"the answer is clear in only {clear} of the {runs} training runs"
-        clauses.append(in_some_runs if clear else "the data are too few to settle the claim")
+        in_none = claim.get("if_noisy", "the data are too few to settle the claim")
+        clauses.append(in_some_runs if clear else filled(in_none, headline))
     return clauses
 
 
@@ -73,6 +75,6 @@ def training(claim: Mapping[str, Any], headline: Reading) -> str:
     values = [outcome.sound.value for outcome in headline.outcomes]
     return (
         f"The figures are from the run that the chapters show. The paper's result comes back whole "
-        f"in {held} of {runs} runs. {claim['measure']}: from {written(min(values))} to "
-        f"{written(max(values))}."
+        f"in {held} of {runs} runs, which share {EMBEDDING_RUNS} sets of embeddings. "
+        f"{claim['measure']}: from {written(min(values))} to {written(max(values))}."
     )

@@ -150,6 +150,7 @@ def b18(tables: Tables, choices: Choices) -> Outcome | None:
         best=_named(scores, _best(scores, scores.models, "f1")),
         f1=lead.value + paper,
         paper=paper,
+        short=-lead.value,
         socher=published.table6()["f1"].max(),
         blind=baselines["No vectors"],
         always=baselines["Majority class"],

@@ -142,7 +142,7 @@ def g7(tables: Tables, choices: Choices) -> Outcome | None:
     swapped = (ours["M"] - ours["P"] > 1e-6) & (ours["A"] - ours["N"] > 1e-6)
     r = Estimate(*ours[["r", "low", "high"]].min())
     facts = {"swapping": swapped.sum(), "positive": (bars["low"] > 0).sum()}
-    facts["no_leak"] = written(_rows(unleaked, model=bags[0])["r"].item(), 2)
+    facts["no_leak"] = listed(written(_rows(unleaked, model=bag)["r"].item(), 2) for bag in bags)
     return Outcome(
         [swapped.all(), (bars["low"] > 0).all()],
         r,
