@@ -96,6 +96,7 @@ def load(page, path):
 def resize(page, size):
     page.set_viewport_size(size)
     page.wait_for_function("width => innerWidth === width", arg=size["width"])
+    page.evaluate("Promise.allSettled(document.getAnimations().map(a => a.finished)).then(() => 0)")
     page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
 

@@ -312,11 +312,14 @@
     addEventListener("beforeprint", preparePrinting);
     if (!document.querySelector("article")) return;
     fit();
-    let width = innerWidth;
-    addEventListener("resize", () => {
-      if (innerWidth !== width) fit();
-      width = innerWidth;
-    });
+    // The sidebar slides after the window has changed, so the article's own width is what counts.
+    let width = document.querySelector("article").clientWidth;
+    const refit = () => {
+      if (document.querySelector("article").clientWidth !== width) fit();
+      width = document.querySelector("article").clientWidth;
+    };
+    addEventListener("resize", refit);
+    addEventListener("transitionend", refit);
     // Printing opens every fold at once, and one fitting does for them all.
     let pending;
     const fitSoon = () => {

@@ -116,7 +116,7 @@ def test_train_all_makes_the_papers_models_and_skips_them_the_second_time(
         return {
             path.relative_to(folder)
             for path in folder.rglob("*.json")
-            if "checkpoints" not in path.parts
+            if not {"checkpoints", "runs"} & set(path.relative_to(folder).parts)
         }
 
     apart = {Path("static.json"), Path("scene.json"), Path("hybrid.json")}
