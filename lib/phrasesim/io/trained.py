@@ -9,11 +9,9 @@ import numpy as np
 
 from phrasesim.errors import InputError
 from phrasesim.io.models import is_foreign, load_space
+from phrasesim.models.runs import NETWORKS
 from phrasesim.spaces.modelfile import model_path, read_record
 from phrasesim.spaces.space import Space, cosine
-
-#: A shipped network for each shipped space that has one.
-_SHIPPED = {"sds-forms": "rae-sds-forms", "sds": "rae-sds", "dm": "rae-dm", "nlm-100": "rae-nlm"}
 
 
 def vectors_for(network: Any, space: Space) -> Space:
@@ -39,7 +37,7 @@ def vectors_for(network: Any, space: Space) -> Space:
 
 def _original(made: dict, folder: Path, space: Space) -> Space | None:
     """The vectors with the record's digest: shipped, given, or trained beside the network."""
-    for name, network in _SHIPPED.items():
+    for network, name in {"rae-sds": "sds", **NETWORKS}.items():
         if read_record(network)["settings"]["space_digest"] == made["space_digest"]:
             return load_space(name, made["dim"])
     beside = [file for file in folder.glob(f"{made['space']}*.npz") if not is_foreign(file)]
