@@ -5,7 +5,7 @@ An entry of `data/claims.toml` has these keys. Those marked * are filled from an
     claim, paper      the claim, and what the paper found, in our words; `paper` is filled from
                       the published values, by their names
     rule              how its two answers are reached, for the appendix
-    tasks             those of ranking, phrases, paraphrase and clusters that it needs
+    tasks             those of ranking, phrases, paraphrase, pooling and clusters that it needs
     uses              the roles of the materials that its headline rests on
     readings_use      further roles, which only its other readings need
     choices           names from the file's [choices], where each option has a clause that says

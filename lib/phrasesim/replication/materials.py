@@ -42,6 +42,7 @@ LEAST_COVERAGE = {
     "ranking": (0.95, {"a", "an", "of"}),
     "phrases": (0.95, set()),
     "paraphrase": (0.8, ENGLISH_STOP_WORDS),
+    "pooling": (0.8, ENGLISH_STOP_WORDS),
     "clusters": (0.8, set()),
 }
 

@@ -45,15 +45,15 @@ MEASURES: dict[str, Measure] = {
 def _paraphrase_tables(materials: Materials) -> dict[str, pd.DataFrame]:
     task, shown = paraphrase.prepare(load_paraphrases()), {}
     found = {"paraphrase_corpus": paraphrases.corpus(task)}
-    if not materials.covers("paraphrase", task.first + task.second, *SPACES):
-        return found
-    found |= paraphrases.tables(materials, task)
-    if unfolding := materials.composer("rae-nlm-unfolding"):
+    sentences, unfolding = task.first + task.second, materials.composer("rae-nlm-unfolding")
+    if is_covered := materials.covers("paraphrase", sentences, *SPACES):
+        found |= paraphrases.tables(materials, task)
+    if materials.covers("pooling", sentences, "nlm-100") and unfolding:
         log.info("dynamic pooling")
         found |= designs.tables(unfolding, task)
         chosen = found["pooling"].set_index("role")["design"]["chosen"]
         shown = {chosen: "Dynamic pooling", designs.SOCHER: "Dynamic pooling, 15 × 15"}
-    return found | {"table6": designs.table6(found, shown)}
+    return found | {"table6": designs.table6(found, shown)} if is_covered else found
 
 
 def runs(materials: Materials) -> list[dict[str, pd.DataFrame]]:
