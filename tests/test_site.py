@@ -96,7 +96,10 @@ def load(page, path):
 def resize(page, size):
     page.set_viewport_size(size)
     page.wait_for_function("width => innerWidth === width", arg=size["width"])
-    page.evaluate("Promise.allSettled(document.getAnimations().map(a => a.finished)).then(() => 0)")
+    # The sidebar's slide ends within a second. Some other animations never do.
+    page.evaluate("""Promise.race([
+        Promise.allSettled(document.getAnimations().map(a => a.finished)),
+        new Promise(done => setTimeout(done, 1000))]).then(() => 0)""")
     page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
 
