@@ -48,12 +48,12 @@ def check_first(paper: str | None, out: str | Path | None) -> None:
     """Whatever can fail should do so before minutes of work."""
     for name in PAPERS if paper is None else [paper]:
         package_of(name)
-    if paper != "gershman":
-        load_phrase_ratings(), load_paraphrases()
     if out is not None:
         if output_path(out) == results.COMMITTED:
             raise InputError(f"{out} holds the shipped results: choose another folder")
         check_writable(output_path(out) / "notes.txt")
+    if paper != "gershman":
+        load_phrase_ratings(), load_paraphrases()
 
 
 def replicate_on(materials: Materials, paper: str | None, out: str | Path | None) -> pd.DataFrame:
